@@ -1,0 +1,1 @@
+"""The corpus analysis of Lau's thesis (its chapter 4)."""

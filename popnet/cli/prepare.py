@@ -1,0 +1,27 @@
+"""popnet prepare"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from popnet.cli.selecting import add_selection_arguments, read_selection
+from popnet.corpus.build import build_corpus
+from popnet.corpus.prepared import DROPPED_FILE, check_output, save_prepared
+from popnet.corpus.splits import SPLITS, split_songs
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_selection_arguments(parser)
+    parser.add_argument("--output", type=Path, default="data/prepared", help="default: %(default)s")
+
+
+def run(arguments: Namespace) -> None:
+    check_output(arguments.output, arguments.sources)
+    corpus = build_corpus(arguments.sources, read_selection(arguments))
+    rows = save_prepared(arguments.output, split_songs(corpus.songs), corpus.dropped)
+    print(corpus.summary())
+    print(f"\n{'':6}" + "".join(f"{split:>12}" for split in SPLITS))
+    for task, counts in rows.items():
+        print(f"{task:6}" + "".join(f"{counts[split]:>12,}" for split in SPLITS))
+    print(f"\nThe datasets are in {arguments.output}.")
+    if corpus.dropped:
+        print(f"{arguments.output / DROPPED_FILE} lists each dropped song with its reason.")

@@ -1,0 +1,1 @@
+"""Fetch songs from Genius, and their genres from theAudioDB."""

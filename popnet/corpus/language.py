@@ -1,0 +1,25 @@
+"""Which language a whole song is in. Single lines are too short to judge."""
+
+import py3langid
+
+from popnet.song import Song
+from popnet.text.syllables import pronounce
+from popnet.text.words import split_words
+
+_MIN_SHARE_IN_DICTIONARY = 0.85
+_MIN_DISTINCT_WORDS = 12
+
+
+def song_language(song: Song) -> str:
+    """An ISO 639 code. Chants and slang mislead a classifier, so English words speak first."""
+    text = "\n".join(dict.fromkeys(song.lines))
+    words = set(split_words(text))
+    if len(words) < _MIN_DISTINCT_WORDS and text.isascii():
+        return "en"
+    if sum(pronounce(word) is not None for word in words) >= _MIN_SHARE_IN_DICTIONARY * len(words):
+        return "en"
+    return str(py3langid.classify(text.lower())[0])
+
+
+def known_languages() -> list[str]:
+    return sorted(language for language, _ in py3langid.rank("la"))

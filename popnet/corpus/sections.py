@@ -1,0 +1,110 @@
+"""Turn lyrics into sections, with every repeat written out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from popnet.corpus.labels import Label, read_label, split_repeat_mark
+from popnet.song import Section
+
+_NOTE = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}|</?\w{1,6}>|(?<![\w*])\*\w[^*]{1,40}\*(?![\w*])")
+_ASIDE = re.compile(r"\([^()]{0,400}\)")
+_GLUED_LABEL = re.compile(r"^( *\[[^\[\]\n]{3,60}\]:?) *(?=[^\n]*[^\W\dxX]{2})", re.MULTILINE)
+_LOOSE_PUNCTUATION = re.compile(r" +(?=[,.!?;:](?: |$))|^[ ,;:]+|,(?= *,)")
+_MAX_NAME_WORDS = 3
+_MAX_WORDS_BETWEEN_COMMAS = 15
+
+
+@dataclass
+class _Stanza:
+    label: Label | None = None
+    lines: list[str] = field(default_factory=list)
+    times: int = 1
+
+
+def read_sections(text: str, keep_asides: bool = False) -> list[Section]:
+    """Stanzas that carry no label come back with an empty one."""
+    sections: list[Section] = []
+    written: dict[tuple[str, int | None], Section] = {}
+    waiting: Label | None = None  # a label with a blank line between it and its stanza
+    for stanza in _stanzas(_restore_line_breaks(text.strip())):
+        label, lines = stanza.label, _tidy(stanza.lines, keep_asides)
+        if lines:
+            label, waiting = label or waiting or Label(""), None
+            section = Section(label.name, lines)
+            written[label.name, label.number] = written[label.name, None] = section
+            sections += [section] * max(stanza.times, label.times)
+        elif label is None:
+            sections += sections[-1:] * (stanza.times - 1)
+        elif label.name and not stanza.lines:
+            returns = label.is_repeat or label.name.endswith(("Chorus", "Refrain"))
+            earlier = written.get((label.name, label.number)) or written.get((label.name, None))
+            if returns and earlier:
+                sections += [earlier] * max(stanza.times, label.times)
+            elif label.is_repeat:  # of a section that was never labelled
+                sections += [Section(label.name, ())] * label.times
+            else:
+                waiting = label
+    return sections
+
+
+def _restore_line_breaks(text: str) -> str:
+    if "\n" not in text:
+        if text.count("\\n") > 1:
+            return text.replace("\\r", "").replace("\\n", "\n")
+        if text.count(",") >= max(4, text.count(" ") / _MAX_WORDS_BETWEEN_COMMAS):
+            return re.sub(r",(?!\d)", "\n", text)  # AZLyrics dumps join lines with commas
+        return re.sub(" {2,}", "\n\n", text)
+    text = re.sub(r" +$", "", re.sub(" {2,}", " ", text), flags=re.MULTILINE)
+    if text.count("\n\n") > 3 and not re.search(r"[^\n]\n[^\n]", text):  # double-spaced
+        return text.replace("\n\n", "\n")
+    return text
+
+
+def _stanzas(text: str) -> Iterator[_Stanza]:
+    stanza = _Stanza()
+    if "[" in text:
+        text = _GLUED_LABEL.sub(_unglue, text)
+    for line in map(str.strip, text.split("\n")):
+        if not line:
+            yield stanza
+            stanza = _Stanza()
+        elif label := read_label(line):
+            if not label.name:
+                continue
+            yield stanza
+            stanza = _Stanza(label)
+            if _is_sung(label.lyric):
+                stanza.lines.append(label.lyric)
+            elif label.is_repeat and label.times == 1:
+                yield stanza
+                stanza = _Stanza()
+        else:
+            line, times = split_repeat_mark(line)
+            if line:
+                stanza.lines += [line] * times
+            else:
+                stanza.times = times
+    yield stanza
+
+
+def _unglue(found: re.Match[str]) -> str:
+    label = read_label(found[1].strip())
+    return f"{found[1]}\n" if label and label.name else found[0]
+
+
+def _is_sung(after_label: str) -> bool:
+    """Tells "Chorus: we ride at dawn" from "Chorus: Ana & Bo"."""
+    words = after_label.split()
+    return any(word.islower() and word != "and" for word in words) and len(words) > _MAX_NAME_WORDS
+
+
+def _tidy(lines: list[str], keep_asides: bool) -> tuple[str, ...]:
+    text = _NOTE.sub("", "\n".join(lines))
+    if not keep_asides and ("(" in text or ")" in text):
+        for _ in range(2):  # an aside may hold another
+            text = _ASIDE.sub(lambda aside: "\n" if "\n" in aside[0] else " ", text)
+        text = text.replace("(", "").replace(")", "")
+    text = text.replace("[", "").replace("]", "")
+    tidy = (_LOOSE_PUNCTUATION.sub("", " ".join(line.split())) for line in text.split("\n"))
+    return tuple(line for line in tidy if any(map(str.isalnum, line)))

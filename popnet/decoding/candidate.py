@@ -1,0 +1,90 @@
+"""One text in the making: what may come next in it, and when it is over."""
+
+import re
+from collections import defaultdict
+from copy import copy
+
+import numpy as np
+from numpy.typing import NDArray
+
+from popnet.decoding.settings import Decoding
+from popnet.models.vocabulary import Vocabulary
+from popnet.song import Task
+
+_LOOP_CONTEXT_TOKENS = 3
+
+
+class TokenKinds:
+    """A vocabulary, sorted once by what each token's text can do to a draft."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.end_id, self.texts = vocabulary.end_id, vocabulary.token_texts()
+        odd = re.compile(r"[<>|\[\]\n]|\?\?|^$")
+        self._odd = {token: text for token, text in enumerate(self.texts) if odd.search(text)}
+        self._odd.pop(self.end_id, None)
+        self.markers = np.array(self._matching(r"[<>|]|\?\?|\A\Z"), np.intp)
+        self.brackets = np.array(self._matching(r"[\[\]]"), np.intp)
+        self.breaks = self._matching(r"\n")
+        self.blank_lines = self._matching(r"\n\s*\n")
+
+    def _matching(self, pattern: str) -> list[int]:
+        return [token for token, text in self._odd.items() if re.search(pattern, text)]
+
+
+class Candidate:
+    def __init__(
+        self, kinds: TokenKinds, task: Task, decoding: Decoding, source: list[int]
+    ) -> None:
+        self.kinds, self.task, self.decoding = kinds, task, decoding
+        self.tokens: list[int] = []
+        self.ended = False  # by the model's choice, rather than at the token limit
+        self._source = source
+        self._line = ""
+        self._has_word = False
+        self._followers: dict[tuple[int, ...], tuple[int, ...]] = defaultdict(tuple)
+
+    @property
+    def done(self) -> bool:
+        return self.ended or len(self.tokens) >= self.decoding.max_tokens
+
+    def steer(self, logits: NDArray[np.float32]) -> None:
+        """Applies the penalties to the next token's logits, and rules out what cannot follow."""
+        kinds, decoding = self.kinds, self.decoding
+        if (penalty := decoding.repetition_penalty) != 1:
+            seen = np.array(self._source + self.tokens, np.intp)
+            logits[seen] *= np.where(logits[seen] < 0, penalty, 1 / penalty)
+        for token in self._followers.get(tuple(self.tokens[-_LOOP_CONTEXT_TOKENS:]), ()):
+            logits[token] -= decoding.loop_penalty
+
+        logits[len(kinds.texts) :] = logits[kinds.markers] = -np.inf
+        if self.task != "song":
+            logits[kinds.brackets] = -np.inf
+        if len(self.tokens) < decoding.min_tokens or not self._has_word:
+            logits[self.endings()] = -np.inf
+
+    def endings(self) -> list[int]:
+        """The tokens that would end it now: a line ends at its break, a verse at a blank line."""
+        if self.task == "song":
+            return [self.kinds.end_id]
+        any_break_ends = self.task == "line" or not self._line.strip()
+        return [
+            self.kinds.end_id,
+            *(self.kinds.breaks if any_break_ends else self.kinds.blank_lines),
+        ]
+
+    def add(self, token: int) -> None:
+        if token in self.endings():
+            self.ended = True
+            return
+        text = self.kinds.texts[token]
+        self._line = (self._line + text).rpartition("\n")[2]
+        if "[" not in self._line and any(map(str.isalnum, text)):
+            self._has_word = True
+            if self.decoding.loop_penalty:
+                self._followers[tuple(self.tokens[-_LOOP_CONTEXT_TOKENS:])] += (token,)
+        self.tokens.append(token)
+
+    def fork(self) -> "Candidate":
+        twin = copy(self)
+        twin.tokens, twin._followers = self.tokens.copy(), copy(self._followers)
+        return twin

@@ -1,0 +1,22 @@
+"""Go on writing past the end of a model's context."""
+
+from collections.abc import Sequence
+
+from popnet.decoding.candidate import Candidate
+from popnet.models.engine import Cursor
+
+
+class SlidingContext:
+    """Once the context is full, keeps the prompt and the latest half of the lyrics."""
+
+    def __init__(self, cursor: Cursor, room_tokens: int) -> None:
+        self.cursor, self._room, self._used = cursor, room_tokens, 0
+
+    def advance(self, candidates: Sequence[Candidate]) -> None:
+        """Feeds each row its candidate's newest token."""
+        count = 1
+        if self._used == self._room:
+            self.cursor.rewind(0)
+            self._used, count = 0, (self._room + 1) // 2
+        self.cursor.feed([candidate.tokens[-count:] for candidate in candidates])
+        self._used += count

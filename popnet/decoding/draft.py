@@ -1,0 +1,57 @@
+"""A model's text as a person sees it: no marker, and each repeat written out."""
+
+import re
+from dataclasses import dataclass
+
+from popnet.models.prompt import REPEAT
+from popnet.song import LABELS, Section, Task, render_sections, sung_lines
+
+_LABEL = re.compile(rf"\[({REPEAT})?({'|'.join(LABELS)})(?: \d+)?\]")
+_UNSHOWN = re.compile(r"\[[^\]]*\]?|\]|(?<=\?)\?+|[\ufffd\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str
+    task: Task
+    sections: tuple[Section, ...]
+    seed: int  # writes this draft again
+
+    @property
+    def text(self) -> str:
+        """With [Section] labels in a song."""
+        return render_sections(self.sections)
+
+    @property
+    def lines(self) -> list[str]:
+        """The sung lines alone, repeats written out."""
+        return sung_lines(self.sections)
+
+
+def read_model_text(text: str, cut_off: bool = False) -> tuple[Section, ...]:
+    """With `cut_off`, the last line is unfinished, and goes unless it is all there is."""
+    raw_lines = [line.strip() for line in text.split("\n")]
+    if cut_off and any(line[:1] not in ("", "[") and _sung(line) for line in raw_lines[:-1]):
+        raw_lines.pop()
+    sections: list[Section] = []
+    latest: dict[str, Section] = {}
+    label = ""
+    lines: list[str] = []
+    for line in [*raw_lines, ""]:
+        marker = _LABEL.fullmatch(line)
+        if lines and (marker or not line):
+            latest[label] = Section(label, tuple(lines))
+            sections.append(latest[label])
+            label, lines = "", []
+        if marker and marker[1] and marker[2] in latest:
+            sections.append(latest[marker[2]])
+        elif marker and not marker[1]:
+            label = marker[2]
+        elif sung := _sung(line):
+            lines.append(sung)
+    return tuple(sections)
+
+
+def _sung(line: str) -> str:
+    line = " ".join(_UNSHOWN.sub("", line).split())
+    return line if any(map(str.isalnum, line)) else ""

@@ -1,0 +1,68 @@
+"""Find what a user names: a path on this machine, or a repository on the Hub."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from popnet.errors import PopNetError
+
+STARTER = Path(__file__).parent / "starter"
+SAMPLE_SONGS = STARTER / "sample-songs"
+# The repository keeps these folders at its top, where people edit them; the wheel holds a copy.
+_SHIPPED = STARTER if (STARTER / "hub_cards").is_dir() else Path(__file__).parent.parent
+CARDS = _SHIPPED / "hub_cards"
+RECIPES = _SHIPPED / "training" / "recipes"
+
+_REPO_ID = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*")
+
+
+def looks_like_repo_id(name: str) -> bool:
+    """A name inside a folder that exists is a mistyped path, which the Hub need not hear of."""
+    return bool(_REPO_ID.fullmatch(name)) and not Path(name).parent.exists()
+
+
+def download(
+    repo_id: str,
+    repo_type: str,
+    patterns: Sequence[str],
+    revision: str | None = None,
+) -> Path:
+    """The folder that holds the repository's matching files; offline, the cached one."""
+    from huggingface_hub import errors, snapshot_download
+
+    try:
+        folder = snapshot_download(
+            repo_id, repo_type=repo_type, revision=revision, allow_patterns=list(patterns)
+        )
+    except errors.RevisionNotFoundError as error:
+        raise PopNetError(f"{repo_id} has no revision {revision!r}.") from error
+    except errors.LocalEntryNotFoundError as error:
+        raise PopNetError(
+            f"{repo_id} is not on this machine, and the Hugging Face Hub cannot be reached."
+        ) from error
+    except (errors.HfHubHTTPError, errors.HFValidationError) as error:
+        raise PopNetError(
+            f"{repo_id} is neither a folder nor a {repo_type} that you can read on the Hub."
+        ) from error
+    return Path(folder)
+
+
+def cached_folder(repo_id: str, files: Sequence[str]) -> Path | None:
+    """The model's folder in the Hub's cache, if all of `files` are in it."""
+    from huggingface_hub import try_to_load_from_cache
+
+    paths = [try_to_load_from_cache(repo_id, name) for name in files]
+    return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
+
+
+def dataset_bytes(repo_id: str, patterns: Sequence[str]) -> int:
+    """The size of a download; 0 if the Hub does not say, in which case `download` tells why."""
+    from huggingface_hub import errors, snapshot_download
+
+    try:
+        files = snapshot_download(
+            repo_id, repo_type="dataset", allow_patterns=list(patterns), dry_run=True
+        )
+    except (errors.DryRunError, errors.HfHubHTTPError, errors.HFValidationError):
+        return 0
+    return sum(file.file_size or 0 for file in files)

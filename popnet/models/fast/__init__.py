@@ -1,0 +1,1 @@
+"""The CPU path: each model as an ONNX graph with 8-bit weights, stepped without torch."""

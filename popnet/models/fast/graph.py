@@ -1,0 +1,82 @@
+"""Build an ONNX graph a node at a time."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import helper, numpy_helper
+
+Array = NDArray[Any]
+
+BLOCK_SIZE = 64
+_RUNTIME_OPS = ("MatMulNBits", "GroupQueryAttention", "FastGelu", "SkipLayerNormalization")
+
+
+class Graph:
+    """Operands are the names that other calls returned, or arrays, which become constants."""
+
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str, dtype: type, shape: list[int | str]) -> str:
+        self._inputs.append(_declare(name, dtype, shape))
+        return name
+
+    def output(self, name: str, value: str, dtype: type = np.float32) -> None:
+        """Renames `value`, which costs no copy at run time as an Identity node would."""
+        for names in (names for node in self._nodes for names in (node.input, node.output)):
+            names[:] = [name if old == value else old for old in names]
+        self._outputs.append(_declare(name, dtype, None))
+
+    def op(self, kind: str, *operands: str | Array, **attributes: Any) -> str:
+        return self.ops(kind, 1, *operands, **attributes)[0]
+
+    def ops(self, kind: str, outputs: int, *operands: str | Array, **attributes: Any) -> list[str]:
+        names = [f"{kind}_{len(self._nodes)}_{index}" for index in range(outputs)]
+        domain = "com.microsoft" if kind in _RUNTIME_OPS else ""
+        inputs = [self._name(operand) for operand in operands]
+        self._nodes.append(helper.make_node(kind, inputs, names, domain=domain, **attributes))
+        return names
+
+    def linear(self, value: str, weight: Array, bias: Array | None = None) -> str:
+        """`value @ weight.T + bias`, with the weights and the products in 8 bits."""
+        rows, width = weight.shape
+        blocks = np.pad(weight, ((0, 0), (0, -width % BLOCK_SIZE))).reshape(rows, -1, BLOCK_SIZE)
+        scales = np.maximum(np.abs(blocks).max(-1), 1e-12) / 127
+        levels = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
+        operands = (value, levels, scales, *(() if bias is None else ("", "", bias)))
+        return self.op(
+            "MatMulNBits",
+            *operands,
+            K=width,
+            N=rows,
+            bits=8,
+            block_size=BLOCK_SIZE,
+            accuracy_level=4,
+        )
+
+    def save(self, path: Path) -> None:
+        """The weights go in a file of their own, which the runtime maps rather than parses."""
+        graph = helper.make_graph(
+            self._nodes, path.stem, self._inputs, self._outputs, self._constants
+        )
+        opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
+        onnx.save_model(model, path, save_as_external_data=True, location=f"{path.stem}.weights")
+
+    def _name(self, operand: str | Array) -> str:
+        if isinstance(operand, str):
+            return operand
+        self._constants.append(numpy_helper.from_array(operand, f"constant_{len(self._constants)}"))
+        return self._constants[-1].name
+
+
+def _declare(name: str, dtype: type, shape: list[int | str] | None) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(
+        name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape
+    )

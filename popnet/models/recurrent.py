@@ -1,0 +1,39 @@
+"""The cursor of an LSTM, whichever runtime takes its steps."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from popnet.models.engine import Logits
+
+State = tuple[NDArray[np.float32], ...]  # hidden, cell and fed-back output, one row a candidate
+Step = Callable[[NDArray[np.int64], State], tuple[Logits, State]]
+
+UNLIMITED_CONTEXT = 10**9
+
+
+class RecurrentCursor:
+    """An LSTM has no cache to cut, so rewinding runs the kept tokens through it again."""
+
+    def __init__(self, step: Step, first_state: State, start_id: int) -> None:
+        self._step = step
+        self.logits, self._started = step(np.array([start_id]), first_state)
+        self._state = self._started
+        self._fed = np.empty((1, 0), np.int64)
+
+    def feed(self, tokens: Sequence[Sequence[int]]) -> None:
+        ids = np.array(tokens, np.int64)
+        for column in ids.T:
+            self.logits, self._state = self._step(np.ascontiguousarray(column), self._state)
+        self._fed = np.hstack([self._fed, ids])
+
+    def select(self, rows: Sequence[int]) -> None:
+        index = np.array(rows)
+        self.logits, self._fed = self.logits[index], self._fed[index]
+        self._state = tuple(part[index] for part in self._state)
+
+    def rewind(self, tokens: int) -> None:
+        kept, self._fed = self._fed[:, :tokens], self._fed[:, :0]
+        self._state = tuple(part.repeat(len(kept), 0) for part in self._started)
+        self.feed(kept.tolist())

@@ -1,0 +1,1 @@
+"""Words, their sounds, and runs of them."""

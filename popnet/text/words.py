@@ -1,0 +1,17 @@
+"""The one word splitter."""
+
+import re
+import unicodedata
+
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+
+
+def split_words(text: str) -> list[str]:
+    """Lower-case words without punctuation. An apostrophe inside a word stays: "don't"."""
+    return _WORD.findall(text.lower().replace("’", "'"))
+
+
+def match_key(text: str) -> str:
+    """What is left of a name or a line without its case, accents, spaces and punctuation."""
+    decomposed = unicodedata.normalize("NFKD", text.lower().replace("&", "and"))
+    return "".join(filter(str.isalnum, decomposed))

@@ -1,0 +1,1 @@
+"""One Accelerate loop for both architectures."""

@@ -1,0 +1,63 @@
+"""What a person sees of a run: a bar, each validation, the trackers and the loss curve."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from accelerate import Accelerator
+from tqdm.auto import tqdm
+
+from popnet.train.progress import Progress
+from popnet.train.settings import Settings
+
+
+class Display:
+    def __init__(
+        self, accelerator: Accelerator, settings: Settings, sample: Callable[[], str] | None
+    ) -> None:
+        self.accelerator, self.settings, self.sample = accelerator, settings, sample
+        self.bar = tqdm(
+            total=1.0,
+            bar_format="Training {percentage:3.0f}%|{bar:20}| {desc}",
+            mininterval=1,
+            miniters=0,
+            disable=not accelerator.is_main_process,
+        )
+
+    def __call__(self, progress: Progress) -> None:
+        if not self.accelerator.is_main_process:
+            return
+        losses = {}
+        if progress.step:
+            losses["train_loss"] = progress.train_losses[-1]
+            done = min(1.0, max(progress.shares_done(self.settings).values()))
+            left = tqdm.format_interval(progress.seconds * (1 - done) / done)
+            self.bar.set_description_str(
+                f"step {progress.step:,}, loss {np.mean(progress.train_losses[-20:]):.3f}, "
+                f"{progress.tokens / progress.seconds:,.0f} tokens/s, {left} left",
+                refresh=False,
+            )
+            self.bar.update(done - self.bar.n)
+        if progress.step in progress.validation_losses:
+            loss = losses["validation_loss"] = progress.validation_losses[progress.step]
+            best = " (the best so far)" if 0 < progress.best_step == progress.step else ""
+            tqdm.write(f"Step {progress.step:,}: loss on held-out songs {loss:.3f}{best}")
+            if self.sample and progress.step:
+                tqdm.write(self.sample())
+        self.accelerator.log(losses, step=progress.step)
+
+
+def save_loss_curve(progress: Progress, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4), layout="constrained")
+    axes = figure.subplots()
+    window = max(1, progress.step // 50)
+    smooth = np.convolve(progress.train_losses, np.ones(window) / window, "valid")
+    axes.plot(np.arange(len(smooth)) + (window + 1) / 2, smooth, label="training songs", alpha=0.7)
+    held_out = progress.validation_losses
+    axes.plot(list(held_out), list(held_out.values()), "o-", label="held-out songs")
+    axes.axvline(progress.best_step, color="grey", linestyle=":", label="weights kept")
+    axes.set(xlabel="step", ylabel="loss, in nats a token")
+    axes.legend()
+    figure.savefig(path, dpi=100)

@@ -1,0 +1,184 @@
+"""A training run from its settings to its saved model."""
+
+import hashlib
+import json
+import math
+import shlex
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import torch
+from accelerate import Accelerator
+
+from popnet.errors import PopNetError
+from popnet.hub.info import ModelInfo
+from popnet.hub.saved import save_lyric_tokens
+from popnet.hub.weights import save_model
+from popnet.song import Song
+from popnet.storage import MANIFEST, atomic_folder, check_replaceable
+from popnet.train.checkpoint import Checkpoint
+from popnet.train.display import Display, save_loss_curve
+from popnet.train.examples import median_words
+from popnet.train.hardware import start_accelerator
+from popnet.train.learners import Learner, causal_learner, lstm_learner
+from popnet.train.loop import TrainingLoop, batches_per_step
+from popnet.train.progress import Progress
+from popnet.train.settings import GPT2Settings, LSTMSettings, Settings
+from popnet.train.songs import training_songs
+from popnet.train.team import on_main
+
+# These name places or change how a run is shown and stored, so a resumed run may differ in them.
+_INCIDENTAL = (
+    "data",
+    "output",
+    "overwrite",
+    "checkpoint_minutes",
+    "threads",
+    "samples",
+    "log_with",
+)
+
+
+def train(settings: Settings) -> None:
+    output = Path(settings.output).expanduser().resolve()
+    accelerator = start_accelerator(settings)
+    songs, held_out = on_main(accelerator, lambda: training_songs(settings))
+    settings = replace(settings, batches_per_step=batches_per_step(settings, accelerator))
+    checkpoint = Checkpoint(output, _run_id(settings, songs, held_out))
+    try:
+        if on_main(accelerator, lambda: _claim(output, checkpoint, settings.overwrite)):
+            _train(accelerator, settings, songs, held_out, output, checkpoint)
+        else:
+            accelerator.print(f"{settings.output} already holds the model that this run makes.")
+    finally:
+        checkpoint.release()
+    accelerator.end_training()
+
+
+def make_learner(accelerator: Accelerator, settings: Settings, songs: list[Song]) -> Learner:
+    torch.manual_seed(settings.seed)
+    if isinstance(settings, LSTMSettings):
+        return lstm_learner(settings, songs)
+    assert isinstance(settings, GPT2Settings)
+    return causal_learner(
+        settings, songs, accelerator.device, accelerator.mixed_precision == "bf16"
+    )
+
+
+def _claim(output: Path, checkpoint: Checkpoint, overwrite: bool) -> bool:
+    """Whether there is training to do."""
+    check_replaceable(output, "model")
+    checkpoint.claim()
+    if overwrite or not (output / MANIFEST).exists():
+        return True
+    if ModelInfo.load(output).training.get("run_id") != checkpoint.run_id:
+        raise PopNetError(
+            f"{output} already holds a finished model; choose another --output or add --overwrite."
+        )
+    checkpoint.load(overwrite=False)  # another run's checkpoint is not ours to discard
+    checkpoint.discard()
+    return False
+
+
+def _train(
+    accelerator: Accelerator,
+    settings: Settings,
+    songs: list[Song],
+    held_out: list[Song],
+    output: Path,
+    checkpoint: Checkpoint,
+) -> None:
+    learner = make_learner(accelerator, settings, songs)
+    lengths = {task: median_words(songs, task) for task in settings.tasks}
+    info = ModelInfo(settings.tasks, settings.prompt_format, lengths)
+    loop = TrainingLoop(accelerator, learner, settings)
+    precision = "bf16" if accelerator.mixed_precision == "bf16" else "fp32"
+    accelerator.print(
+        f"Training on {len(songs):,} songs, with {len(held_out):,} held out, "
+        f"on {accelerator.num_processes} x {accelerator.device.type} in {precision}."
+    )
+    recorded = _essentials(settings)
+    accelerator.init_trackers("popnet", {name: str(value) for name, value in recorded.items()})
+    sample = _sampler(accelerator, learner, info, held_out[0].title) if settings.samples else None
+    display = Display(accelerator, settings, sample)
+    with display.bar:
+        reason = loop.run(songs, held_out, checkpoint, display)
+
+    progress = loop.progress
+    record = {
+        "run_id": checkpoint.run_id,
+        "settings": recorded,
+        "songs": len(songs),
+        "held_out_songs": len(held_out),
+        "steps": progress.step,
+        "best_step": progress.best_step,
+        "tokens": progress.tokens,
+        "validation_losses": progress.validation_losses,
+    }
+
+    def save() -> None:
+        check_replaceable(output, "model")
+        with checkpoint.guard_write(output), atomic_folder(output) as folder:
+            model = learner.model.half() if settings.save_half else learner.model
+            save_model(model, learner.tokenizer, folder)
+            save_lyric_tokens(learner.lyric_tokens, folder)
+            save_loss_curve(progress, folder / "loss.png")
+            replace(info, training=record).save(folder)
+        checkpoint.discard()
+
+    on_main(accelerator, save)
+    accelerator.print(f"Stopped after {progress.step:,} steps because {reason}.")
+    accelerator.print(_outcome(progress, len(held_out), settings))
+
+
+def _sampler(
+    accelerator: Accelerator, learner: Learner, info: ModelInfo, title: str
+) -> Callable[[], str]:
+    from popnet.lyricist import MAX_TITLE_CHARACTERS, Lyricist
+    from popnet.models.torch_engine import torch_engine
+
+    lyricist = Lyricist(torch_engine(learner.model), learner.make_examples.vocabulary, info)
+    task = "verse" if "verse" in info.tasks else info.tasks[0]
+    title = title[:MAX_TITLE_CHARACTERS] if any(map(str.isalnum, title)) else "Untitled"
+
+    def sample() -> str:
+        try:
+            with accelerator.autocast():
+                lines = lyricist.write(title, task=task, seed=0, max_tokens=48).lines
+        except PopNetError as error:  # a model that has barely started may write no word
+            lines = [str(error)]
+        return "\n".join([f'  "{title}"', *(f"    {line}" for line in lines[:4])])
+
+    return sample
+
+
+def _outcome(progress: Progress, held_out_songs: int, settings: Settings) -> str:
+    before, after = (progress.validation_losses[step] for step in (0, progress.best_step))
+    songs = f"{held_out_songs:,} held-out song{'s' * (held_out_songs > 1)}"
+    if progress.best_step:
+        gain = (
+            f"On {songs}, the loss fell from {before:.3f} to {after:.3f} nats a token: "
+            f"{1 - after / before:.1%} fewer bits, and perplexity {math.exp(min(before, 50)):,.1f} "
+            f"to {math.exp(min(after, 50)):,.1f}."
+        )
+    else:
+        gain = (
+            f"Training did not help on {songs} (loss {before:.3f}), so the starting weights stay."
+        )
+    folder = settings.output if "/" in settings.output else f"./{settings.output}"
+    task = "" if "song" in settings.tasks else f" --task {settings.task}"
+    command = f'popnet write "Paper Moon Motel" --model {shlex.quote(folder)}{task}'
+    return f"{gain}\nThe model and its loss curve are in {folder}. To write with it:\n  {command}"
+
+
+def _run_id(settings: Settings, songs: list[Song], held_out: list[Song]) -> str:
+    """The same for two commands that would train the same model."""
+    digest = hashlib.sha256(json.dumps(_essentials(settings), sort_keys=True).encode())
+    for song in songs + held_out:
+        digest.update(json.dumps([song.title, song.artist, song.genre, song.text]).encode())
+    return digest.hexdigest()[:16]
+
+
+def _essentials(settings: Settings) -> dict[str, object]:
+    return {name: value for name, value in asdict(settings).items() if name not in _INCIDENTAL}

@@ -40,7 +40,7 @@ class Candidate:
         self.ended = False  # by the model's choice, rather than at the token limit
         self._source = source
         self._line = ""
-        self._has_word = False
+        self._has_word = self._after_blank_line = False
         self._followers: dict[tuple[int, ...], tuple[int, ...]] = defaultdict(tuple)
 
     @property
@@ -59,6 +59,8 @@ class Candidate:
         logits[len(kinds.texts) :] = logits[kinds.markers] = -np.inf
         if self.task != "song":
             logits[kinds.brackets] = -np.inf
+        if not self._line.strip() and (self._after_blank_line or not self._has_word):
+            logits[kinds.breaks] = -np.inf
         if len(self.tokens) < decoding.min_tokens or not self._has_word:
             logits[self.endings()] = -np.inf
 
@@ -77,7 +79,9 @@ class Candidate:
             self.ended = True
             return
         text = self.kinds.texts[token]
-        self._line = (self._line + text).rpartition("\n")[2]
+        *complete, self._line = (self._line + text).split("\n")
+        if complete:
+            self._after_blank_line = not complete[-1].strip()
         if "[" not in self._line and any(map(str.isalnum, text)):
             self._has_word = True
             if self.decoding.loop_penalty:

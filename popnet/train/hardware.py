@@ -16,7 +16,7 @@ def start_accelerator(settings: Settings) -> Accelerator:
         # Without this, each process on a CPU believes that it is alone, and all train a copy.
         os.environ["ACCELERATE_USE_CPU"] = "true"
     cpu = os.environ.get("ACCELERATE_USE_CPU", "").lower() == "true"
-    device = PartialState(cpu=cpu).device
+    device = PartialState(cpu=cpu).device or torch.device("cpu")
     bf16 = has_native_bf16(device) if settings.precision == "auto" else settings.precision == "bf16"
     try:
         accelerator = Accelerator(

@@ -166,9 +166,8 @@ class TrainingLoop:
 
 def batches_per_step(settings: Settings, accelerator: Accelerator) -> int:
     """Rounded up so that no device idles."""
-    return (
-        math.ceil(settings.batches_per_step / accelerator.num_processes) * accelerator.num_processes
-    )
+    processes: int = accelerator.num_processes
+    return math.ceil(settings.batches_per_step / processes) * processes
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import lyricsgenius
 from bs4 import BeautifulSoup
-from lyricsgenius import Genius
 
 from popnet.corpus.collect.web import TIMEOUT_SECONDS, Answers, PoliteAdapter, ServiceError
 from popnet.text.words import match_key
@@ -20,7 +20,9 @@ class BlockedError(ServiceError):
         self.args = ("Genius blocked a lyrics page, as it often does for servers and VPNs",)
 
 
-class _Client(Genius):
+class Genius(lyricsgenius.Genius):
+    """It must keep this name: LyricsGenius sends the token only from a class called Genius."""
+
     def _make_request(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         reply = super()._make_request(*args, **kwargs)
         if kwargs.get("web"):
@@ -36,7 +38,7 @@ class GeniusSongs:
         self, token: str, answers: Answers, api: str, web: str, gap_seconds: float
     ) -> None:
         self._answers = answers
-        self._client = _Client(token, timeout=TIMEOUT_SECONDS, sleep_time=0, user_agent="PopNet")
+        self._client = Genius(token, timeout=TIMEOUT_SECONDS, sleep_time=0, user_agent="PopNet")
         self._client.API_ROOT, self._client.WEB_ROOT = api, web
         PoliteAdapter("Genius", gap_seconds).mount_on(self._client._session)
         logging.getLogger("lyricsgenius").setLevel(logging.ERROR)  # `collect` counts these itself

@@ -38,6 +38,8 @@ class PoliteAdapter(HTTPAdapter):
         self._service, self._gap_seconds, self._next_turn = service, gap_seconds, 0.0
 
     def mount_on(self, session: requests.Session) -> requests.Session:
+        # Otherwise a `default` entry in ~/.netrc is sent to every service, in place of the token.
+        session.auth = lambda request: request
         for scheme in ("http://", "https://"):
             session.mount(scheme, self)
         return session

@@ -1,6 +1,7 @@
 """CSV, TSV, xlsx and Parquet: one song a row."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -17,6 +18,7 @@ from popnet.corpus.record import Dropped, Record
 from popnet.errors import PopNetError
 
 _HEADER_SEARCH_ROWS = 30
+_LONE_QUOTE = re.compile(r'[^"]"[^"]')
 
 Row = Sequence[object]
 
@@ -36,7 +38,7 @@ def read_delimited(path: Path, named: Columns) -> Iterator[Record | Dropped]:
 
     def lines() -> Iterator[str]:
         nonlocal lines_left
-        yield from text
+        yield from _with_quotes_escaped(text)
         lines_left = False
 
     def rows() -> Iterator[Row]:
@@ -77,6 +79,20 @@ def read_parquet(path: Path, named: Columns) -> Iterator[Record]:
             for row in batch.to_pylist():
                 number += 1
                 yield make_record(row, columns, f"{path}, row {number}")
+
+
+def _with_quotes_escaped(lines: Iterator[str]) -> Iterator[str]:
+    """AZLyrics dumps quote every cell, but leave the quotation marks in a lyric as they are."""
+    header = next(lines, "")
+    yield header
+    separators = header.count('","')
+    for line in lines:
+        row = line.strip()
+        if separators and row.count('","') == separators and row[0] == row[-1] == '"':
+            cells = row[1:-1].split('","')
+            if any(_LONE_QUOTE.search(cell) for cell in cells):
+                line = ",".join('"' + cell.replace('"', '""') + '"' for cell in cells) + "\n"
+        yield line
 
 
 def _fields_in(row: Row, named: Columns) -> int:

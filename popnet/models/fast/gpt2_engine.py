@@ -55,7 +55,20 @@ class _GPT2Cursor:
         self.feed([source])
 
     def feed(self, tokens: Sequence[Sequence[int]]) -> None:
-        engine, ids = self._engine, np.array(tokens)
+        ids = np.array(tokens)
+        # The attention kernel takes several tokens or several rows, but not both.
+        for part in [ids] if len(ids) == 1 else np.hsplit(ids, ids.shape[1]):
+            self._step(part)
+
+    def select(self, rows: Sequence[int]) -> None:
+        self._move(rows, self._cache.shape[3])
+        self.logits = self.logits[list(rows)]
+
+    def rewind(self, tokens: int) -> None:
+        self._length = self._source_tokens + tokens
+
+    def _step(self, ids: NDArray[np.intp]) -> None:
+        engine = self._engine
         rows, end = len(ids), self._length + ids.shape[1]
         if end > self._cache.shape[3]:
             self._move(range(rows), end + -end % _CACHE_GROWTH_TOKENS)
@@ -77,13 +90,6 @@ class _GPT2Cursor:
         if len(self._extra):
             # Not BLAS, whose threads would spin on the cores that the next step needs.
             self.logits[:, self._extra] = np.einsum("rw,tw->rt", self._state, self._extra_rows)
-
-    def select(self, rows: Sequence[int]) -> None:
-        self._move(rows, self._cache.shape[3])
-        self.logits = self.logits[list(rows)]
-
-    def rewind(self, tokens: int) -> None:
-        self._length = self._source_tokens + tokens
 
     def _move(self, rows: Sequence[int], capacity: int) -> None:
         old, self._cache = self._cache, self._empty_cache(len(rows), capacity)

@@ -25,7 +25,8 @@ JUNK = {
     "advert": r"tickets as low as",
     "odd space": r"[\u00a0\u2000-\u200c\u202f\u205f\ufeff]",
     "Cyrillic in a word": r"[a-z][\u0400-\u04ff]|[\u0400-\u04ff][a-z]",
-    "label as a line": r"(?im)^\W*(repeat )?(pre-?)?(chorus|verse|bridge)\W*(\d|one|two)?\W*$|[\[\]]",
+    "label as a line": r"(?im)^\W*(repeat )?(pre-?)?(chorus|verse|bridge)\W*(\d|one|two)?\W*$",
+    "bracket": r"[\[\]]",
     "repeat mark": r"(?im)\b(x ?[2-9]|[2-9] ?x)\W*$|^\W*repeat (chorus|verse|hook|\d)",
 }
 

@@ -16,9 +16,9 @@ from popnet.corpus.duplicates import find_duplicates
 from popnet.corpus.splits import split_songs
 
 if __name__ == "__main__":
-    options = arguments(__doc__, seen="", sizes="30,50,100", test_songs=20)
+    options = arguments(__doc__, seen="", genre="", sizes="30,50,100", test_songs=20)
     seen = split_songs(read_songs(options.seen))["train"] if options.seen else []
-    catalogue = read_songs(options.data)
+    catalogue = [song for song in read_songs(options.data) if options.genre in ("", song.genre)]
     copies = find_duplicates(seen + catalogue)
     songs = [song for index, song in enumerate(catalogue, len(seen)) if index not in copies]
     random.Random(0).shuffle(songs)

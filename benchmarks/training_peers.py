@@ -60,7 +60,7 @@ def trainer(
 
 
 def plain_lstm(model: LyricLSTM, examples: list[Example], sort: bool, bf16: bool) -> Iterator[int]:
-    """The same network, one `LSTMCell` call a step, over padded batches. Yields each one's tokens."""
+    """The same network, one `LSTMCell` call a step, over padded batches. Yields their tokens."""
     embed, config = model.encoder.embedding, model.config
     cell = torch.nn.LSTMCell(2 * config.embedding_size, config.hidden_size)
     optimizer = torch.optim.AdamW([*model.parameters(), *cell.parameters()], fused=True)

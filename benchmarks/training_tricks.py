@@ -24,6 +24,7 @@ if __name__ == "__main__":
             record = ModelInfo.load(Path(folder)).training
         first, *_, last = record["validation_losses"].values()
         print(
-            f"{name:28}{record['tokens']:8,} tokens, loss {first:.3f} to {last:.3f}, {done.peak_mb:,.0f} MB",
+            f"{name:28}{record['tokens']:8,} tokens, "
+            f"loss {first:.3f} to {last:.3f}, {done.peak_mb:,.0f} MB",
             flush=True,
         )

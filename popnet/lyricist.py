@@ -135,18 +135,14 @@ class Lyricist:
         return _Request(prompt, task, seed, base.changed(given))
 
     def _decode(self, request: _Request, count: int) -> Iterator[list[Candidate]]:
-        engine, prompt, encode = self._engine, request.prompt, self._vocabulary.encode
+        engine, prompt = self._engine, request.prompt
         if request.decoding.beams and count > 1:
             raise PopNetError("Beam search finds one draft; sample to get several.")
-        source = encode(self._info.prompt_format.source(prompt, engine.seq2seq))
+        source = self._vocabulary.encode(self._info.prompt_format.source(prompt, engine.seq2seq))
         if 2 * len(source) > engine.context_tokens:
             raise PopNetError("The title, genre and artist are too long for this model's context.")
-        names = f"{prompt.title} {prompt.artist}".split()
-        spellings = [spelling for name in names for spelling in (name, name.lower(), name.title())]
-        writable = encode(" ".join(["", *spellings])) + encode("\n".join(spellings))
-        context = SlidingContext(
-            engine.start(source, writable), engine.context_tokens - len(source)
-        )
+        cursor = engine.start(source, name_tokens(prompt, self._vocabulary))
+        context = SlidingContext(cursor, engine.context_tokens - len(source))
         first = Candidate(self._kinds, request.task, request.decoding, source)
         if request.decoding.beams:
             return beam_search(context, first)
@@ -158,6 +154,13 @@ class Lyricist:
         if candidate.done and not sections:
             raise PopNetError("The model wrote no words; try another seed or more tokens.")
         return Draft(request.prompt.title, request.task, sections, request.seed)
+
+
+def name_tokens(prompt: Prompt, vocabulary: Vocabulary) -> list[int]:
+    """The title's and the artist's words as a lyric may spell them, in a line or at its start."""
+    words = f"{prompt.title} {prompt.artist}".split()
+    spellings = [spelling for word in words for spelling in (word, word.lower(), word.title())]
+    return vocabulary.encode(" ".join(["", *spellings]) + "\n".join(["", *spellings]))
 
 
 def check_title(title: str) -> str:

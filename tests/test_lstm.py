@@ -1,3 +1,4 @@
+import json
 import shutil
 import sys
 
@@ -69,12 +70,12 @@ def test_it_loads_without_popnet(tiny_lstm, tmp_path):
     program = (
         "import sys; sys.modules['popnet'] = None\n"
         "from transformers import AutoModelForSeq2SeqLM as M, AutoTokenizer as T\n"
-        "model, tokenizer = (k.from_pretrained(sys.argv[1], trust_remote_code=True) for k in (M, T))\n"
-        "print(model.generate(**tokenizer(' go ??', return_tensors='pt'), max_new_tokens=8).tolist())\n"
-        "print(tokenizer(' go ??').input_ids)"
+        "m, t = (k.from_pretrained(sys.argv[1], trust_remote_code=True) for k in (M, T))\n"
+        "print(m.generate(**t(' go ??', return_tensors='pt'), max_new_tokens=8).tolist())\n"
+        "print(t(' go ??').input_ids)"
     )
     result = run(sys.executable, "-c", program, tiny_lstm, HF_MODULES_CACHE=str(tmp_path))
-    theirs, source = map(eval, result.stdout.splitlines())
+    theirs, source = map(json.loads, result.stdout.splitlines())
     assert (
         LyricLSTM.from_pretrained(tiny_lstm)
         .generate(torch.tensor([source]), max_new_tokens=8)

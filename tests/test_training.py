@@ -45,7 +45,8 @@ def test_an_adapter_helps_says_so_and_loads_elsewhere(train, tmp_path, tiny_gpt2
     program = (
         "import sys, torch; sys.modules['popnet'] = None\n"
         "from transformers import AutoModelForCausalLM as M\n"
-        "for f in sys.argv[1:]: print(M.from_pretrained(f)(torch.tensor([[5, 6]])).logits[0, -1].tolist())"
+        "for f in sys.argv[1:]:\n"
+        "    print(M.from_pretrained(f)(torch.tensor([[5, 6]])).logits[0, -1].tolist())"
     )
     ours = load_model(find_model(moved))(torch.tensor([[5, 6]])).logits[0, -1].tolist()
     lines = run(sys.executable, "-c", program, moved, tmp_path / "merged").stdout.splitlines()

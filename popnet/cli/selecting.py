@@ -3,8 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import fields
 
-from popnet.corpus.selection import Selection
-from popnet.errors import PopNetError
+from popnet.corpus.selection import Selection, parse_columns
 
 
 def add_selection_arguments(parser: ArgumentParser) -> None:
@@ -36,8 +35,6 @@ def add_selection_arguments(parser: ArgumentParser) -> None:
 
 def read_selection(arguments: Namespace) -> Selection:
     given = {f.name: getattr(arguments, f.name) for f in fields(Selection) if f.name in arguments}
-    pairs = [pair.split("=", 1) for pair in given.pop("columns", [])]
-    if any(len(pair) < 2 for pair in pairs):
-        raise PopNetError('Write --column as FIELD=NAME, such as --column lyrics="Song text".')
+    columns = parse_columns(given.pop("columns", []))
     given = {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
-    return Selection(**given, columns=dict(pairs))
+    return Selection(**given, columns=columns)

@@ -30,8 +30,9 @@ _LABEL = re.compile(
     r"(?:[ #-]*(?P<after>\d\d?|one|two|three|four|five|i{1,3}|iv|v))?\b(?P<rest>.*)",
     re.IGNORECASE,
 )
+_LABEL_WORD = re.compile(rf"\d|repeat|(?:\w+ )?(?:{'|'.join(_SPELLINGS.values())})", re.IGNORECASE)
 _PLAIN_REST = re.compile(
-    r"[\W_]*(?:repeat(?:s|ed)?)?(?: ?(?:to|and|until|till?) (?:fade|end)(?: out)?)?[\W_]*"
+    r"[\W_]*(?:repeat(?:s|ed)?)?(?: ?(?:to|and(?: then)?|until|till?) (?:fade|end)(?: out)?)?[\W_]*"
     r"|[ )]?:.*| +w/.*| ?\(.*| [-–] .*",
     re.IGNORECASE,
 )
@@ -60,8 +61,9 @@ class Label:
 def read_label(line: str) -> Label | None:
     """None for a sung line."""
     bracketed = line[0] == "[" and line.rstrip(": ")[-1] == "]" and line.count("]") == 1
-    times = _TIMES_ANYWHERE.search(line)
-    bare = (line.replace(times[0], "") if times else line).strip(_DECORATION)
+    bare = line.strip(_DECORATION)
+    times = _TIMES_ANYWHERE.search(bare) if _LABEL_WORD.match(bare) else None
+    bare = bare.replace(times[0], "").strip(_DECORATION) if times else bare
     found = _LABEL.match(bare)
     if found and (bracketed or _PLAIN_REST.fullmatch(found["rest"])):
         name = next(n for n, s in _SPELLINGS.items() if re.fullmatch(s, found["name"], re.I))
@@ -83,6 +85,8 @@ def read_label(line: str) -> Label | None:
 
 def split_repeat_mark(line: str) -> tuple[str, int]:
     """A line without its closing "x2" or "(repeat)", and how many times it is sung."""
+    if line[-1] not in ")]}*xX×0123456789":
+        return line, 1
     mark = _REPEAT_MARK.search(line, max(0, len(line) - 24))
     return (line[: mark.start()].rstrip(" -,"), _count(mark)) if mark else (line, 1)
 

@@ -69,7 +69,8 @@ def check_is_lyrics(title: str, text: str) -> None:
         raise NotASongError("wrong page", f"its title says {kind[1]!r}")
     if _PLACEHOLDER.fullmatch(text):
         raise NotASongError("no lyrics", "a placeholder")
-    lines = {line for line in text.split("\n") if line.strip() and not line.startswith("[")}
+    lines = [line for line in dict.fromkeys(text.split("\n")) if line.strip() and line[0] != "["]
+    lines = lines[:: 1 + len(lines) // (2 * _MIN_LIST_LINES)]  # a sample tells as much
     entries = sum(bool(_LIST_ENTRY.search(line)) for line in lines)
     if len(lines) >= _MIN_LIST_LINES and entries > 0.6 * len(lines):
         raise NotASongError("wrong page", "a list of tracks")

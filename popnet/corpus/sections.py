@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from popnet.corpus.labels import Label, read_label, split_repeat_mark
 from popnet.song import Section
@@ -106,5 +107,10 @@ def _tidy(lines: list[str], keep_asides: bool) -> tuple[str, ...]:
             text = _ASIDE.sub(lambda aside: "\n" if "\n" in aside[0] else " ", text)
         text = text.replace("(", "").replace(")", "")
     text = text.replace("[", "").replace("]", "")
-    tidy = (_LOOSE_PUNCTUATION.sub("", " ".join(line.split())) for line in text.split("\n"))
-    return tuple(line for line in tidy if any(map(str.isalnum, line)))
+    return tuple(filter(None, map(_tidy_line, text.split("\n"))))
+
+
+@lru_cache(maxsize=256)  # a song's repeated lines are tidied once, and share one string
+def _tidy_line(line: str) -> str:
+    line = _LOOSE_PUNCTUATION.sub("", " ".join(line.split()))
+    return line if any(map(str.isalnum, line)) else ""

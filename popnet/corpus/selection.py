@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -68,7 +68,7 @@ class Selection:
             raise NotASongError("too short", f"{words} words")
         in_paragraphs = sum(count for count in line_words if count > _PROSE_LINE_WORDS)
         if scraped and 2 * in_paragraphs > words and song.text.count(". ") > words / 40:
-            raise NotASongError("wrong page", "prose")
+            raise NotASongError("prose", "paragraphs of sentences")
         if "all" not in self.languages and (language := song_language(song)) not in self.languages:
             raise NotASongError("other language", language)
 
@@ -88,6 +88,12 @@ class Selection:
     @cached_property
     def _genre_keys(self) -> set[str]:
         return {match_key(name) for name in expand(self.genres, GENRE_GROUPS)}
+
+
+def parse_columns(pairs: Sequence[str]) -> dict[str, str]:
+    if any("=" not in pair for pair in pairs):
+        raise PopNetError('Write --column as FIELD=NAME, such as --column lyrics="Song text".')
+    return dict(pair.split("=", 1) for pair in pairs)
 
 
 def artist_key(song: Song) -> str:

@@ -31,6 +31,7 @@ STYLE = """
 .sheets .html-container { padding: 0; }
 """
 _EXAMPLES = ["Midnight Laundromat", "Call Me When It Rains", "Gasoline Summer", "Almost Home"]
+_WRITING = "Writing…"
 _SECONDS_A_FRAME = 0.15  # the page needs no more, and each frame takes a core from the models
 
 
@@ -76,7 +77,13 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> None:
         api_name="compare",
         show_progress="hidden",
     )
-    stop.click(None, cancels=writing, api_visibility="private")
+    stop.click(
+        lambda said: "Stopped." if said == _WRITING else said,
+        note,
+        note,
+        cancels=writing,
+        api_visibility="private",
+    )
 
 
 def _frames(lyricists: Mapping[str, Lyricist], title: str, options: Options) -> Iterator[list[str]]:
@@ -87,7 +94,7 @@ def _frames(lyricists: Mapping[str, Lyricist], title: str, options: Options) -> 
     for newest in zip_longest(*streams):
         drafts = [new or old for new, old in zip(newest, drafts, strict=True)]
         if time.monotonic() - shown_at >= _SECONDS_A_FRAME:
-            yield [*map(_sheet, COLUMNS, drafts), "Writing…"]
+            yield [*map(_sheet, COLUMNS, drafts), _WRITING]
             shown_at = time.monotonic()
     yield [*map(_sheet, COLUMNS, drafts), f"Seed {options['seed']} writes these again."]
 

@@ -37,9 +37,10 @@ class CausalLoss(nn.Module):
             if bf16 and isinstance(module, nn.Linear | Conv1D) and not module.weight.requires_grad:
                 module.bfloat16()
             if hasattr(module, "cast_input_dtype_enabled"):
-                module.cast_input_dtype_enabled = (
-                    False  # peft's cast to fp32, which autocast undoes
-                )
+                # peft would cast each input up to fp32, and autocast would cast it down again.
+                module.cast_input_dtype_enabled = False
+        for weight in self.model.parameters():
+            weight.data = weight.data.clone()  # lets go of the mapped file and its fp32 copies
 
     def forward(self, batch: Batch) -> Tensor:
         return self.token_losses(batch).sum()

@@ -31,6 +31,7 @@ from popnet.train.team import on_main
 # These name places or change how a run is shown and stored, so a resumed run may differ in them.
 _INCIDENTAL = (
     "data",
+    "column",
     "output",
     "overwrite",
     "checkpoint_minutes",

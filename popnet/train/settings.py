@@ -23,6 +23,7 @@ class Settings:
     overwrite: bool = _setting(False, "replace a finished model, or another run's checkpoint")
     task: str = _setting("all", "what the model learns to write", (*TASKS, "all"))
 
+    column: tuple[str, ...] = _setting((), "FIELD=NAME: which column holds the title or lyrics")
     artists: tuple[str, ...] = _setting((), "keep only these artists; 'paper' is the paper's 75")
     genres: tuple[str, ...] = _setting((), "keep only these genres, or the group 'country-pop'")
     languages: tuple[str, ...] = _setting(("en",), "ISO 639 codes to keep, or 'all'")

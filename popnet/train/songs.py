@@ -3,24 +3,28 @@
 import math
 
 from popnet.corpus.build import read_songs
-from popnet.corpus.selection import Selection
+from popnet.corpus.selection import Selection, parse_columns
 from popnet.corpus.splits import split_position, split_songs
 from popnet.corpus.tasks import task_targets
 from popnet.errors import PopNetError
 from popnet.song import Song
 from popnet.train.settings import Settings
 
-_ENOUGH_TO_VALIDATE = 20
+_SMALL_CATALOGUE = 200
 
 
 def training_songs(settings: Settings) -> tuple[list[Song], list[Song]]:
     """Training songs and validation songs, with the split that `popnet prepare` makes.
 
-    A hash may give a small catalogue no validation song, or half of them, so there the first
-    tenth in hash order validates and the rest train.
+    A small catalogue has too few held-out songs to divide, and the hash may give it none. There,
+    they all validate, made up to a tenth with the next songs in hash order.
     """
     selection = Selection(
-        settings.artists, settings.genres, settings.songs_per_artist, settings.languages
+        settings.artists,
+        settings.genres,
+        settings.songs_per_artist,
+        settings.languages,
+        columns=parse_columns(settings.column),
     )
     songs = [
         song
@@ -32,10 +36,11 @@ def training_songs(settings: Settings) -> tuple[list[Song], list[Song]]:
             f"Training needs at least 2 songs, one of them to hold out, and found {len(songs)}."
         )
     songs.sort(key=split_position)
-    if len(songs) <= 10 * _ENOUGH_TO_VALIDATE:
-        held_out = math.ceil(len(songs) / 10)
-        return songs[held_out:], songs[:held_out]
     splits = split_songs(songs, settings.validation_share, settings.test_share)
+    if len(songs) <= _SMALL_CATALOGUE:
+        held_out = max(len(songs) - len(splits["train"]), math.ceil(len(songs) / 10))
+        held_out = min(held_out, len(songs) // 2)
+        return songs[held_out:], songs[:held_out]
     for name in ("train", "validation"):
         if not splits[name]:
             raise PopNetError(f"No song is left for {name}; change validation_share or test_share.")

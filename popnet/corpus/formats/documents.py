@@ -27,7 +27,7 @@ def read_text(path: Path, named: Columns) -> Iterator[Record]:
 def read_markdown(path: Path, named: Columns) -> Iterator[Record]:
     from markdown_it import MarkdownIt
 
-    text = open_text(path, MAX_SONG_FILE_BYTES).read()
+    text = open_text(path, MAX_SONG_FILE_BYTES).read().replace("\0", "")
     blocks = []
     if front := _FRONT_MATTER.match(text):
         blocks = [line for line in front[1].split("\n") if _FIELD.match(line)]

@@ -56,7 +56,7 @@ def read_workbook(path: Path, named: Columns) -> Iterator[Record | Dropped]:
     from python_calamine import CalamineWorkbook
 
     check_zip_size(path, MAX_FILE_BYTES)
-    with CalamineWorkbook.from_path(path) as workbook:
+    with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
         for name in workbook.sheet_names:
             rows, place = workbook.get_sheet_by_name(name).to_python(), f"{path}, sheet {name}"
             try:

@@ -1,0 +1,139 @@
+"""PopNet's decoding beside its peers: the same weights and threads, taking turns, medians."""
+
+import argparse
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import decoding_peers as peers
+import torch
+from measuring import median_seconds
+
+from popnet import Lyricist
+from popnet.cores import allowed_cores
+from popnet.hub.engines import open_engine
+from popnet.hub.saved import find_model
+from popnet.hub.weights import load_model
+from popnet.models.prompt import Prompt
+
+TITLES = [
+    "Midnight Laundromat",
+    "Call Me When It Rains",
+    "Gasoline Summer",
+    "Almost Home",
+    "Blue Again",
+    "Don't Wait Up",
+]
+
+
+def prompt_of(model: str, title: str = TITLES[0]) -> list[int]:
+    saved = find_model(model)
+    return saved.vocabulary().encode(
+        saved.info.prompt_format.source(Prompt(title, "song"), saved.is_lstm)
+    )
+
+
+def race(title: str, jobs: dict, tokens: int, rounds: int) -> dict[str, float]:
+    speeds = {name: tokens / seconds for name, seconds in median_seconds(jobs, rounds).items()}
+    print(title)
+    for name, speed in speeds.items():
+        print(f"  {name:24}{speed:8,.0f} tokens/s  {speeds['popnet'] / speed:5.2f}", flush=True)
+    return speeds
+
+
+def exactly(lyricist: Lyricist, tokens: int, rows: int = 1, **options: int) -> partial:
+    return partial(
+        lyricist.write_many,
+        TITLES[0],
+        rows,
+        min_tokens=tokens,
+        max_tokens=tokens,
+        seed=0,
+        **options,
+    )
+
+
+def finished_songs(model: str, lyricist: Lyricist, peer: peers.Peer) -> None:
+    vocabulary, totals = find_model(model).vocabulary(), {"popnet": 0.0, "peer": 0.0}
+    decoded = written_out = 0
+    for title in TITLES:
+        drafts = list(lyricist.stream(title, seed=0))
+        prompt = prompt_of(model, title)
+        tokens = min(len(vocabulary.encode(drafts[-1].text)), 1024 - len(prompt))
+        decoded, written_out = decoded + len(drafts), written_out + tokens
+        jobs = {
+            "popnet": partial(lyricist.write, title, seed=0),
+            "peer": partial(peer, prompt, tokens, 1),
+        }
+        for name, seconds in median_seconds(jobs, 1).items():
+            totals[name] += seconds / len(TITLES)
+    print(
+        f"A finished song: {totals['popnet']:.2f} s against {totals['peer']:.2f} s, "
+        f"{totals['peer'] / totals['popnet']:.2f} times; "
+        f"written out it has {written_out / decoded:.2f} times the tokens"
+    )
+
+
+def bandwidth(model: str, tokens_a_second: float, tokens: int) -> None:
+    """A step reads each weight and its scale once, and the fp32 cache of all earlier tokens."""
+    saved = find_model(model)
+    width, layers = saved.config["n_embd"], saved.config["n_layer"]
+    weights = (12 * layers * width + len(open_engine(saved).tokens)) * width * (1 + 4 / 64)
+    step_bytes = weights + 2 * layers * width * 4 * (len(prompt_of(model)) + tokens / 2)
+    block = torch.ones(int(step_bytes) // 4)
+    limit = 1 / median_seconds({"read": lambda: [block.sum() for _ in range(50)]}, 5)["read"] * 50
+    print(
+        f"A step reads {step_bytes / 1e6:.0f} MB; "
+        f"memory gives {limit * step_bytes / 1e9:.0f} GB/s; "
+        f"{tokens_a_second / limit:.0%} of that limit"
+    )
+
+
+def race_gpt2(model: str, tokens: int, rounds: int) -> None:
+    lyricist, prompt, threads = Lyricist.from_pretrained(model), prompt_of(model), allowed_cores()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name, "merged")
+        lyricist.save_pretrained(folder)
+        others = {
+            "llama.cpp Q8_0": peers.llama_cpp_q8(folder, threads, flash_attention=False),
+            "llama.cpp Q8_0, flash": peers.llama_cpp_q8(folder, threads, flash_attention=True),
+            "CTranslate2 int8": peers.ctranslate2_int8(folder, threads),
+            "generate, fp32": peers.generate(load_model(find_model(model))),
+        }
+        for rows, length in ((8, tokens // 4), (1, tokens)):
+            for peer in others.values():
+                peer(prompt, 4, rows)
+            jobs = {"popnet": exactly(lyricist, length, rows)}
+            jobs |= {name: partial(peer, prompt, length, rows) for name, peer in others.items()}
+            speeds = race(f"GPT-2, {rows} x {length} tokens", jobs, rows * length, rounds)
+        best = others[max(others, key=speeds.get)]
+        bandwidth(model, speeds["popnet"], tokens)
+        race(
+            "GPT-2, 1,000 tokens",
+            {"popnet": exactly(lyricist, 1000), "the best peer": partial(best, prompt, 1000, 1)},
+            1000,
+            rounds,
+        )
+        finished_songs(model, lyricist, best)
+
+
+def race_lstm(tokens: int, rounds: int) -> None:
+    lyricist, model = Lyricist.from_pretrained("lstm"), load_model(find_model("lstm"))
+    for title, beams in (("sampling", 0), ("5 beams", 5)):
+        peer = peers.generate(model, **({"num_beams": beams} if beams else {}))
+        jobs = {
+            "popnet": exactly(lyricist, tokens, beams=beams),
+            "generate, fp32": partial(peer, prompt_of("lstm"), tokens, 1),
+        }
+        race(f"LSTM, {title}", jobs, tokens, rounds)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="gpt2")
+    parser.add_argument("--tokens", type=int, default=400)
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    torch.set_num_threads(allowed_cores())
+    race_gpt2(options.model, options.tokens, options.rounds)
+    race_lstm(options.tokens, options.rounds)

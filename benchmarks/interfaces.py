@@ -1,0 +1,102 @@
+"""What a person waits for, and the memory it takes, through the command, Python and the page."""
+
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from measuring import POPNET, run_process
+
+TITLE, ROUNDS = "Midnight Laundromat", 5
+MINIMAL_SCRIPT = """
+import sys
+from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
+set_seed(0)
+model = AutoModelForCausalLM.from_pretrained(sys.argv[1])
+tokenizer = AutoTokenizer.from_pretrained(sys.argv[1])
+prompt = tokenizer(f"<|startoftext|> [verse] {sys.argv[2]} ??", return_tensors="pt")
+ids = model.generate(**prompt, do_sample=True, min_new_tokens=60, max_new_tokens=60)
+print(tokenizer.decode(ids[0]))
+"""
+
+
+def command() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        merged = Path(name, "merged")
+        save = "import sys, popnet; popnet.Lyricist.from_pretrained().save_pretrained(sys.argv[1])"
+        run_process(sys.executable, "-c", save, merged)
+        length = ("--min-tokens", 60, "--max-tokens", 60)
+        commands = {
+            "popnet write, a 60-token verse": (POPNET, "write", TITLE, "--task", "verse", *length),
+            "a minimal transformers script": (sys.executable, "-c", MINIMAL_SCRIPT, merged, TITLE),
+            "popnet write, a song": (POPNET, "write", TITLE, "--seed", 0),
+        }
+        rounds = [[run_process(*c) for c in commands.values()] for _ in range(ROUNDS)]
+    for name, runs in zip(commands, zip(*rounds, strict=True), strict=True):
+        seconds, first, peak = (
+            statistics.median(getattr(run, field) for run in runs)
+            for field in ("seconds", "first_line_seconds", "peak_mb")
+        )
+        print(f"{name}: {seconds:.2f} s, first line at {first:.2f} s, {peak:,.0f} MB")
+
+
+def python() -> None:
+    from popnet import Lyricist
+
+    started = time.perf_counter()
+    lyricist = Lyricist.from_pretrained()
+    print(f"Python: loading takes {time.perf_counter() - started:.2f} s")
+    waits = []
+    for seed in range(ROUNDS):
+        started = time.perf_counter()
+        next(draft for draft in lyricist.stream(TITLE, seed=seed) if len(draft.lines) > 1)
+        waits.append(time.perf_counter() - started)
+    print(f"Python: first line at {statistics.median(waits):.2f} s")
+
+
+def page() -> None:
+    from playwright.sync_api import sync_playwright
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    demo = [POPNET, "demo", "--no-browser", "--port", str(port)]
+    with (
+        subprocess.Popen(demo, stdout=subprocess.DEVNULL) as server,
+        sync_playwright() as playwright,
+    ):
+        try:
+            while server.poll() is None and not psutil.Process(server.pid).net_connections():
+                time.sleep(0.2)
+            time.sleep(2)
+            tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            firsts, wholes = [], []
+            for seed in range(ROUNDS):
+                tab.goto(f"http://127.0.0.1:{port}")
+                tab.get_by_label("Title").fill(f"{TITLE} {seed}")
+                tab.get_by_label("song", exact=True).check()
+                time.sleep(1)
+                started = time.perf_counter()
+                tab.get_by_label("Title").press("Enter")
+                tab.wait_for_function("document.querySelectorAll('#gpt2 .lyrics p').length > 2")
+                firsts.append(time.perf_counter() - started)
+                tab.wait_for_function("document.querySelector('#note').innerText.includes('Seed')")
+                wholes.append(time.perf_counter() - started)
+            memory = psutil.Process(server.pid).memory_info().rss / 1e6
+            first, whole = map(statistics.median, (firsts, wholes))
+            print(
+                f"The page: first line at {first:.2f} s, "
+                f"three songs in {whole:.1f} s, {memory:,.0f} MB"
+            )
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    command()
+    page()
+    python()

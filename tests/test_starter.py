@@ -1,0 +1,132 @@
+"""The models that ship, as a new user meets them."""
+
+import json
+import shutil
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from scipy.special import log_softmax
+from support import BIN, ROOT, run, write_songs
+
+from popnet import Lyricist
+from popnet.evaluation.bits_per_byte import bits_per_byte
+from popnet.hub.engines import open_engine
+from popnet.hub.saved import find_model
+from popnet.locate import STARTER
+from popnet.lyricist import name_tokens
+from popnet.models.prompt import Prompt
+
+
+@pytest.mark.parametrize("model", ["gpt2", "lstm", "baseline"])
+def test_every_task_through_python_and_the_command(popnet, model):
+    lyricist = Lyricist.from_pretrained(model)
+    for task in ("line", "verse", "song"):
+        draft = lyricist.write("Paper Moon Motel", task=task, seed=1)
+        assert draft.lines and (len(draft.lines) == 1 or task != "line")
+        assert not any(marker in draft.text for marker in ("<|", "??", "[Repeat"))
+        assert (
+            popnet("write", "--model", model, "--task", task, "--seed", 1)[1] == draft.text + "\n"
+        )
+    assert model == "baseline" or (draft.text.startswith("[") and len(draft.sections) > 1)
+    paper = popnet("write", "--model", model, "--task", "verse", "--preset", "paper")[1]
+    assert len(paper.split()) > 8
+
+
+def test_json_from_a_new_process_under_an_ascii_locale():
+    title, locale = "Café “Zoë” 🌙", {"PYTHONIOENCODING": "ascii"}
+    draft = Lyricist.from_pretrained().write(title, task="verse", seed=7, genre="pop")
+    command = (BIN / "popnet", "write", title, "--task", "verse", "--seed", 7, "--genre", "pop")
+    fields = {"title": title, "task": "verse", "seed": 7, "text": draft.text, "lines": draft.lines}
+    assert json.loads(run(*command, "--json", **locale).stdout) == fields
+    assert run(*command, **locale).stdout.strip() == draft.text.encode("ascii", "replace").decode()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([""], "title is empty"),
+        (["la " * 100], "the limit is 120"),
+        (["Go", "--model", "gpt5"], "Unknown model 'gpt5'"),
+        (["Go", "--model", "./no/such/folder"], "no model folder"),
+        (["Go", "--model", ROOT / "docs"], "holds no model"),
+        (["Go", "--device", "abacus"], "not available"),
+    ],
+)
+def test_a_mistake_gets_one_sentence(popnet, arguments, cause):
+    status, out, error = popnet("write", *arguments)
+    assert (status, out, error.count("\n")) == (1, "", 1) and cause in error
+
+
+def test_tuning_beats_the_untuned_model(songs):
+    baseline, tuned = (bits_per_byte(find_model(name), songs[:3]) for name in ("baseline", "gpt2"))
+    assert tuned["all"] < 0.95 * baseline["all"]
+
+
+@pytest.mark.parametrize("model", ["gpt2", "lstm"])
+def test_eight_bits_keep_the_distribution_and_the_title(songs, model):
+    saved, prompt = find_model(model), Prompt("Zoë Loves Reykjavík Parliament 🌙", "song")
+    vocabulary, layout = saved.vocabulary(), saved.info.prompt_format
+    source, own = (
+        vocabulary.encode(layout.source(prompt, saved.is_lstm)),
+        name_tokens(prompt, vocabulary),
+    )
+    fast, reference = (open_engine(saved, device).start(source, own) for device in (None, "cpu"))
+    scored = np.flatnonzero(np.isfinite(fast.logits[0]))
+    assert set(vocabulary.encode(f" {prompt.title}")) <= set(scored)
+    divergences = []
+    for token in vocabulary.encode(layout.target(songs[0].sections))[:60]:
+        ours, exact = (log_softmax(cursor.logits[0, scored]) for cursor in (fast, reference))
+        divergences.append(np.exp(exact) @ (exact - ours))
+        for cursor in (fast, reference):
+            cursor.feed([[token]])
+    assert np.mean(divergences) < 0.01
+
+
+@pytest.mark.parametrize("script", ["finetune_gpt2.py", "train_lstm.py"])
+def test_each_script_continues_from_its_starter(tmp_path, songs, script):
+    launch = (BIN / "accelerate", "launch", "--config_file", "training/accelerate/one-device.yaml")
+    data = write_songs(tmp_path / "a.jsonl", songs[:3])
+    flags = ("--data", data, "--output", tmp_path / "mé", "--max-steps", 1)
+    assert (
+        "1 held-out song"
+        in run(*launch, f"training/{script}", *flags, PYTHONIOENCODING="ascii").stdout
+    )
+    assert find_model(tmp_path / "mé").info.training["validation_losses"]["0"] < 6
+
+
+def test_the_wheel_writes_and_trains_outside_the_checkout(tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+
+    def python(*arguments):
+        return run(
+            sys.executable, *arguments, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site")
+        ).stdout
+
+    assert python("-c", "import popnet.locate as l; print(l.RECIPES)").startswith(str(tmp_path))
+    assert python("-m", "popnet", "write", "--task", "line").strip()
+    assert "Kept 40 songs" in python("-m", "popnet", "prepare")
+    assert "The report is in" in python("-m", "popnet", "analyze", "data/prepared")
+    recipe = ("--recipe", "paper-lstm", "--artists", "PopNet samples (model-written)")
+    assert "loss fell" in python("-m", "popnet", "train", "lstm", *recipe, "--max-steps", "2")
+    shutil.rmtree(tmp_path / "site")
+
+
+def test_the_starter_folder_is_small_and_names_no_local_path():
+    files = [path for path in STARTER.rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 40e6
+    texts = [
+        path.read_text(encoding="utf-8")
+        for path in files
+        if path.suffix == ".json" and path.name != "tokenizer.json"
+    ]
+    assert texts and not any('"/' in text for text in texts)
+
+
+def test_the_readmes_python_runs(capsys):
+    exec(
+        (ROOT / "README.md").read_text(encoding="utf-8").split("```python\n")[1].split("```")[0], {}
+    )
+    assert capsys.readouterr().out.strip()

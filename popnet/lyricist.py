@@ -93,7 +93,7 @@ class Lyricist:
         require_between("count", count, 1, MAX_DRAFTS)
         request = self._request(title, options)
         (candidates,) = deque(self._decode(request, count), maxlen=1)
-        return [self._draft(request, candidate) for candidate in candidates]
+        return [self._draft(request, candidate, row) for row, candidate in enumerate(candidates)]
 
     def stream(self, title: str, **options: Unpack[Options]) -> Iterator[Draft]:
         """The draft so far, after each token. The last is what `write` returns."""
@@ -148,12 +148,20 @@ class Lyricist:
             return beam_search(context, first)
         return sample(context, first, count, request.seed)
 
-    def _draft(self, request: _Request, candidate: Candidate) -> Draft:
+    def _draft(self, request: _Request, candidate: Candidate, row: int = 0) -> Draft:
         text = self._vocabulary.decode(candidate.tokens)
         sections = read_model_text(text, cut_off=candidate.done and not candidate.ended)
         if candidate.done and not sections:
             raise PopNetError("The model wrote no words; try another seed or more tokens.")
-        return Draft(request.prompt.title, request.task, sections, request.seed)
+        prompt = request.prompt
+        return Draft(
+            prompt.title,
+            sections,
+            prompt.artist,
+            prompt.genre,
+            task=request.task,
+            seed=request.seed + row,
+        )
 
 
 def name_tokens(prompt: Prompt, vocabulary: Vocabulary) -> list[int]:

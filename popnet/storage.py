@@ -4,10 +4,12 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
+
+import xxhash
 
 from popnet.errors import PopNetError
 
@@ -51,6 +53,16 @@ def _sibling(path: Path, role: str) -> Path:
     return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.{role}")
 
 
+def digest_files(paths: Iterable[Path]) -> str:
+    digest, buffer = xxhash.xxh3_128(), memoryview(bytearray(2**18))
+    for path in paths:
+        digest.update(path.name.encode())
+        with path.open("rb", buffering=0) as file:
+            while size := file.readinto(buffer):
+                digest.update(buffer[:size])
+    return digest.hexdigest()
+
+
 def stamp(kind: str) -> dict[str, Any]:
     return {"kind": kind, "format_version": FORMAT_VERSIONS[kind]}
 
@@ -67,7 +79,8 @@ def check_stamp(stored: dict[str, Any], kind: str, path: Path) -> None:
 
 def write_manifest(folder: Path, kind: str, contents: dict[str, Any]) -> None:
     """Lists the folder's files too, so that a later run can tell them from the user's."""
-    manifest = stamp(kind) | contents | {"files": _files_in(folder)}
+    files = {name: digest_files([folder / name]) for name in _files_in(folder)}
+    manifest = stamp(kind) | contents | {"files": files}
     text = json.dumps(manifest, indent=2, ensure_ascii=False)
     (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
 
@@ -87,12 +100,15 @@ def check_replaceable(folder: Path, kind: str) -> None:
         raise PopNetError(f"{folder} is a file; name a new folder for the output.")
     if folder.resolve() == Path.cwd():
         raise PopNetError("The output cannot be the current folder; name a new one inside it.")
-    ours = read_manifest(folder, kind)["files"] if (folder / MANIFEST).exists() else []
-    if foreign := sorted(set(_files_in(folder)) - set(ours)):
-        raise PopNetError(
-            f"{folder} holds {foreign[0]}, which PopNet did not write; "
-            "move it or name a new folder for the output."
-        )
+    ours = read_manifest(folder, kind)["files"] if (folder / MANIFEST).exists() else {}
+    for name in _files_in(folder):
+        if name not in ours or ours[name] != digest_files([folder / name]):
+            why = (
+                "has been changed since PopNet wrote it" if name in ours else "PopNet did not write"
+            )
+            raise PopNetError(
+                f"{folder} holds {name}, which {why}; move it or name a new folder for the output."
+            )
 
 
 def _files_in(folder: Path) -> list[str]:

@@ -33,6 +33,7 @@ def labels(song):
         LYRICS.replace("\n", "\\n"),
         LYRICS.replace(" at ", "\u2005at\xa0").replace("closed", "clo\u200bsеd"),
         LYRICS.replace("'", "’"),
+        LYRICS.replace("'", "?"),
         LYRICS.replace("'", "&#39;"),
         LYRICS.encode().decode("cp1252"),
         LYRICS.replace("tonight", "tonight (oh, yeah)").replace("wait,", "wait (no),"),
@@ -77,7 +78,17 @@ def test_real_lines_that_look_like_dirt_stay(line):
     ("written", "label"),
     [
         *((w, "Chorus") for w in ("Chorus:", "CHORUS", "(Hook)", "[Chorus: Ana]", "--Chorus--")),
-        *((w, "Verse") for w in ("[Verse 2: Ana]", "Verse Two:", "2nd verse", "Verse 1: Ana & Bo")),
+        *(
+            (w, "Verse")
+            for w in (
+                "[Verse 2: Ana]",
+                "Verse Two:",
+                "V1",
+                "Verse 1a",
+                "2nd verse",
+                "Verse 1: Ana & Bo",
+            )
+        ),
         ("[Pre Chorus]", "Pre-Chorus"),
         ("{Middle 8}", "Bridge"),
         ("[Breakdown]", "Interlude"),
@@ -93,6 +104,9 @@ def test_labels_are_normalised(written, label):
     [
         ("[Chorus]", 1),
         ("Repeat chorus", 1),
+        ("Chorus again", 1),
+        ("Back to the chorus", 1),
+        ("Chorus: repeat 2X", 2),
         ("(repeat chorus to fade)", 1),
         ("Chorus x2", 2),
         ("(Chorus) 2X", 2),
@@ -114,6 +128,22 @@ def test_repeat_chorus_finds_a_chorus_that_was_never_labelled():
 @pytest.mark.parametrize("mark", [" x3", " (x3)", " [3x]", " ×3", "(Repeat 3X)"])
 def test_a_line_is_repeated_as_marked(mark):
     assert clean(f"Hold the door{mark}\nGoodnight").lines == [*["Hold the door"] * 3, "Goodnight"]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_blank_line_under_a_label_adds_no_chorus(gap):
+    song = clean(f"[Verse]{gap}{VERSE}\n\n[Chorus]\n\n{CHORUS}\n\n[Chorus]\n\n{CHORUS}")
+    assert labels(song) == ["Verse", "Chorus", "Chorus"]
+
+
+@pytest.mark.parametrize("label", ["Chorus: ", "Chorus - ", "**Chorus:** "])
+@pytest.mark.parametrize("line", ["Hold me close", "I Will Come Back Home", "Say it again"])
+def test_a_line_beside_its_label_is_sung(label, line):
+    assert clean(f"{label}{line}\nTonight").text == f"[Chorus]\n{line}\nTonight"
+
+
+def test_emphasis_loses_only_its_stars():
+    assert clean("I *never* said so\n*laughs*").lines == ["I never said so"]
 
 
 def test_the_last_section_survives():
@@ -165,7 +195,9 @@ def test_release_notes_leave_a_title(note):
     assert plain_title(f"Paper Moon{note}") == "Paper Moon"
 
 
-@pytest.mark.parametrize("title", ["Home (With You)", "Live", "Go (Live Your Life)", "Mix It Up"])
+@pytest.mark.parametrize(
+    "title", ["Home (With You)", "Live", "Go (Live Your Life)", "Run (For Cover)"]
+)
 def test_a_titles_own_words_stay(title):
     assert plain_title(title) == title
 

@@ -115,7 +115,7 @@ def test_a_batch_of_drafts(tiny):
     lyricist = Lyricist.from_pretrained(tiny, device="cpu")
     drafts = lyricist.write_many("Go", 4, task="verse", seed=3)
     assert len({draft.text for draft in drafts}) == 4
-    assert drafts[0] == lyricist.write("Go", task="verse", seed=3)
+    assert drafts == [lyricist.write("Go", task="verse", seed=draft.seed) for draft in drafts]
 
 
 def test_writing_past_the_context(lyricist):

@@ -78,6 +78,11 @@ def test_a_medley_does_not_take_its_songs_with_it(songs):
     assert find_duplicates([songs[0], songs[1], medley]) == {2: 0}
 
 
+def test_a_finished_song_is_kept_over_its_first_idea(tmp_path, songs):
+    idea = Song("An idea", songs[0].sections[:1])
+    assert titles(write_songs(tmp_path / "a.jsonl", [idea, songs[0]])) == [songs[0].title]
+
+
 def test_hundreds_of_copies_of_one_song(songs):
     assert find_duplicates([songs[0]] * 300) == dict.fromkeys(range(1, 300), 0)
 
@@ -124,6 +129,10 @@ def test_prepare_replaces_only_its_own_output(popnet, tmp_path):
     out = tmp_path / "out"
     assert popnet("prepare", "--output", out)[0] == popnet("prepare", "--output", out)[0] == 0
     assert "also a source" in popnet("prepare", out, "--output", out)[2]
+    card = (out / "README.md").read_bytes()
+    (out / "README.md").write_text("my card")
+    assert "has been changed" in popnet("prepare", "--output", out)[2]
+    (out / "README.md").write_bytes(card)
     (out / "notes.txt").write_text("mine")
     for folder in (out, tmp_path):
         status, _, error = popnet("prepare", "--output", folder)

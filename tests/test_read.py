@@ -116,6 +116,11 @@ ONE_SONG = {
     "paper_moon.txt": f"Paper Moon\nby Ana\n\n{LYRICS}",
     "draft.txt": f"Title: Paper Moon\nArtist: Ana\n\n{LYRICS}",
     "Ana - Paper Moon .txt": LYRICS.replace("]\n", "]\nG    D/F#   Em7\n"),
+    "Ana - Paper Moon - v2.txt": f"Paper Moon\n{LYRICS}",
+    "2024-05-03 - idea.txt": f"Paper Moon\n=====\n\nKey of G\nDate: May\nArtist: Ana\n\n{LYRICS}",
+    "paper moon final.txt": f"Paper Moon\nWords and music by Ana\n(c) 2024 Ana\n\n{LYRICS}",
+    "Ana - Paper Moon - chords.txt": f"Intro: G - D (x2)\ne|--0--3--|\n\n{LYRICS}\nN.C.\nAm7b5",
+    "c.md": f"# Paper Moon\nby Ana\n\n<center>\n{LYRICS}\n</center>",
     "a.md": f"# Paper Moon\nby Ana\n\n## Verse 1\n{VERSE}\n\n**Chorus**\n> *{CHORUS}*",
     "b.md": f"---\ntitle: Paper Moon\nartist: Ana\ntags: [a]\n---\n{LYRICS}",
     "a.cho": (
@@ -139,8 +144,22 @@ def test_word_paragraphs(tmp_path, separator):
     document.add_heading("Paper Moon", 0)
     for paragraph in LYRICS.split(separator):
         document.add_paragraph(paragraph)
-    document.save(tmp_path / "Ana - draft.docx")
+    document.save(tmp_path / "Ana - idea.docx")
     assert as_rows(read_songs(tmp_path)) == ROWS[:1]
+
+
+def test_words_in_a_word_table_are_read(tmp_path):
+    document = docx.Document()
+    document.add_table(1, 1).cell(0, 0).text = LYRICS
+    document.save(tmp_path / "Ana - Paper Moon.docx")
+    assert as_rows(read_songs(tmp_path)) == ROWS[:1]
+
+
+@pytest.mark.parametrize("line", ["By Monday", "Paper moon"])
+def test_an_opening_line_that_looks_like_a_heading_is_sung(tmp_path, line):
+    assert (
+        read(tmp_path, "Paper Moon.txt", f"{line}\n{VERSE}")[0][2] == f"[Verse 1]\n{line}\n{VERSE}"
+    )
 
 
 def test_lrc_lines_follow_their_times(tmp_path):
@@ -164,7 +183,11 @@ def test_an_ambiguous_column_must_be_named(tmp_path):
     ("name", "content", "cause"),
     [
         ("a.csv", "title,year\nGo,1999", "no column for the lyrics"),
-        ("a.csv", 'title,lyrics\nGo,"never closed\nStop,here', "row 2 is never closed"),
+        (
+            "a.csv",
+            'title,lyrics\nGo,"never closed\nStop,here',
+            "row 2: unreadable (a quotation mark is never closed",
+        ),
         ("a.csv", "title,lyrics\nGo,one, two", "3 cells under 2 columns"),
         ("a.json", '{"title": ', "Expecting value"),
         ("a.xlsx", "plain text", "not a zip"),

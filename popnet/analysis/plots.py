@@ -43,7 +43,7 @@ def box_plot(groups: Mapping[str, Scores], unit: str) -> str:
 
 def histogram(series: Mapping[str, Scores], unit: str) -> str:
     """In shares, so that a few generated songs can be read against many real ones."""
-    axes = _axes(3.2, unit)
+    axes = _axes(4.4, 3.0, unit, left=0.15)
     edges = np.histogram_bin_edges(np.concatenate(list(series.values())), bins=30)
     for (name, values), colour in zip(series.items(), _COLOURS, strict=False):
         shares = np.histogram(values, edges)[0] * 100 / len(values)
@@ -54,9 +54,9 @@ def histogram(series: Mapping[str, Scores], unit: str) -> str:
     return _image(axes)
 
 
-def _axes(height_inches: float, unit: str, left: float = 0.11) -> Axes:
+def _axes(width_inches: float, height_inches: float, unit: str, left: float) -> Axes:
     # Fixed margins, because measuring every label would take longer than the analysis.
-    axes = Figure(figsize=(6.4, height_inches)).subplots(
+    axes = Figure(figsize=(width_inches, height_inches)).subplots(
         gridspec_kw={"left": left, "right": 0.98, "top": 0.98, "bottom": 0.55 / height_inches}
     )
     axes.spines[["top", "right"]].set_visible(False)
@@ -65,7 +65,7 @@ def _axes(height_inches: float, unit: str, left: float = 0.11) -> Axes:
 
 
 def _rows_of(names: list[str], unit: str) -> Axes:
-    axes = _axes(0.9 + 0.28 * len(names), unit, left=0.3)
+    axes = _axes(6.4, 0.9 + 0.28 * len(names), unit, left=0.3)
     limit = _MAX_LABEL_CHARACTERS
     labels = [name if len(name) <= limit else name[: limit - 1] + "…" for name in names]
     axes.set_yticks(range(len(names)), labels, parse_math=False)  # "A$AP" and "Ke$ha" are names

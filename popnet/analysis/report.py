@@ -16,7 +16,7 @@ from popnet.errors import PopNetError
 from popnet.song import Song
 from popnet.storage import atomic_file
 
-_CHARTED, _LISTED_STEMS, _ARTISTS_A_GENRE = 15, 10, 8
+_CHARTED, _LISTED_STEMS, _ARTISTS_A_GENRE = 15, 10, 5
 _MAX_LISTED_ARTISTS = 5000
 _ARTISTS_IN_VIEW = 20
 _SIGNATURE = b"<title>PopNet corpus report</title>"

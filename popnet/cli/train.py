@@ -11,7 +11,9 @@ _ARCHITECTURES: dict[str, type[Settings]] = {"gpt2": GPT2Settings, "lstm": LSTMS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    architectures = parser.add_subparsers(dest="architecture", help="default: gpt2")
+    architectures = parser.add_subparsers(
+        dest="architecture", help="name one to give it settings; with neither, gpt2"
+    )
     for name, kind in _ARCHITECTURES.items():
         command = architectures.add_parser(name, argument_default=SUPPRESS)
         about = (

@@ -124,12 +124,12 @@ def _clean(record: Record, selection: Selection, scraped: bool) -> _Found | Drop
 
 
 def _without_copies(found: list[_Found]) -> tuple[list[_Found], list[Dropped]]:
-    """Keeps the original over the remix, a song over a medley, and the labelled transcript."""
+    """Keeps the title that most copies have, the original over a remix, and the fullest text."""
     titles = [title_key(entry.song.title) for entry in found]
     holders = Counter(titles)
     order = sorted(
         range(len(found)),
-        key=lambda i: (-holders[titles[i]], found[i].is_other_version, not found[i].has_labels),
+        key=lambda i: (-holders[titles[i]], found[i].is_other_version, -_fullness(found[i])),
     )
     ranked = find_duplicates([found[index].song for index in order])
     copies = {order[copy]: found[order[kept]] for copy, kept in ranked.items()}
@@ -138,6 +138,13 @@ def _without_copies(found: list[_Found]) -> tuple[list[_Found], list[Dropped]]:
         for i, kept in sorted(copies.items())
     ]
     return [entry for index, entry in enumerate(found) if index not in copies], dropped
+
+
+def _fullness(entry: _Found) -> float:
+    """A copy that has its own labels, or sings its title, is worth one that is a little longer."""
+    text = " ".join(dict.fromkeys(entry.song.lines))
+    sings_title = entry.song.title.lower() in text.lower()
+    return len(text) * 1.25 ** (entry.has_labels + sings_title)
 
 
 def _drop(song: Song | Record, place: str, reason: str, detail: str = "") -> Dropped:

@@ -10,6 +10,7 @@ _FORMATTING = re.compile(r"</?(?:[biup]|em|strong)>|\x1b\[[\d;]*m", re.IGNORECAS
 _INVISIBLE = re.compile("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\x00-\x08\x0e-\x1f\x7f]")
 _ODD_SPACE = re.compile(r"[^\S \n]")
 _LINE_BREAK = re.compile(r"\r{1,2}\n|[\r\v\f\u2028\u2029]|<br ?/?>\n?", re.IGNORECASE)
+_LOST_APOSTROPHE = re.compile(r"\?(?<=[a-zI]\?)(?=(?:[stmd]|ll|re|ve)\b)")
 _ENTITY = re.compile(r"&#?\w{1,8};")
 # Lyrics sites watermark their pages with Cyrillic letters that look Latin.
 _LOOKALIKES = str.maketrans("аеорсухіАЕОРСХ", "aeopcyxiAEOPCX")
@@ -19,7 +20,7 @@ _WORD = re.compile(r"[\w']+")
 
 def repair_characters(text: str) -> str:
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _LINE_BREAK.sub("\n", text))
-    text = _FORMATTING.sub("", text)
+    text = _LOST_APOSTROPHE.sub("'", _FORMATTING.sub("", text))
     if not text.isascii():
         text = "\n".join(
             line if line.isascii() else _repair_line(line) for line in text.split("\n")

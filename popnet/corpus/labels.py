@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 _SPELLINGS = {
-    "Pre-Chorus": r"pre[- ]?(?:chorus|hook|coro|refrain|estribillo)",
+    "Pre-Chorus": r"pre[- ]?(?:chorus|hook|coro|refrain|estribillo)|pre$",
     "Post-Chorus": r"post[- ]?(?:chorus|hook|coro|refrain|estribillo)",
-    "Chorus": r"chorus|chrous|hook|coro|estribillo|refrão",
+    "Chorus": r"chorus|chrous|hook|coro|estribillo|refrão|ch$",
     "Refrain": r"refrain|refrán",
-    "Verse": r"verse|verso|couplet|strophe",
+    "Verse": r"verse|verso|couplet|strophe|v(?=\d$)",
     "Bridge": r"bridge|middle (?:8|eight)|puente",
     "Intro": r"intro(?:duction)?",
     "Outro": r"outro|coda",
@@ -24,15 +24,19 @@ _NUMBERS = {
 _TIMES = r"(?:[x×] ?(\d\d?)|(\d\d?) ?(?:[x×]|times)|(twice|(?:two|three|four) times))"
 _TIMES_ANYWHERE = re.compile(rf"(?<![a-z0-9]){_TIMES}(?![a-z0-9])", re.IGNORECASE)
 _LABEL = re.compile(
-    r"(?P<repeat>repeat:? (?:the )?)?"
+    r"(?:(?:repeat:?|back to) (?:the )?)?"
     r"(?:(?P<before>first|second|third|fourth|fifth|\d)(?:st|nd|rd|th)? |(?:final|last|spoken) )?"
     rf"(?P<name>{'|'.join(_SPELLINGS.values())})"
-    r"(?:[ #-]*(?P<after>\d\d?|one|two|three|four|five|i{1,3}|iv|v))?\b(?P<rest>.*)",
+    r"(?:[ -]?#?(?P<after>\d\d?|one|two|three|four|five|i{1,3}|iv|v)[ab]?)?"
+    r"\b(?P<rest>.*)",
     re.IGNORECASE,
 )
-_LABEL_WORD = re.compile(rf"\d|repeat|(?:\w+ )?(?:{'|'.join(_SPELLINGS.values())})", re.IGNORECASE)
+_LABEL_WORD = re.compile(
+    rf"\d|repeat|back to|(?:\w+ )?(?:{'|'.join(_SPELLINGS.values())})", re.IGNORECASE
+)
 _PLAIN_REST = re.compile(
-    r"[\W_]*(?:repeat(?:s|ed)?)?(?: ?(?:to|and(?: then)?|until|till?) (?:fade|end)(?: out)?)?[\W_]*"
+    r"[\W_]*(?:repeat(?:s|ed)?|again)?"
+    r"(?: ?(?:to|and(?: then)?|until|till?) (?:fade|end)(?: out)?)?[\W_]*"
     r"|[ )]?:.*| +w/.*| ?\(.*| [-–] .*",
     re.IGNORECASE,
 )
@@ -43,8 +47,14 @@ _REPEAT_MARK = re.compile(
     r"|^(?:repeat:? ?)?X ?(\d\d?)) *$",
     re.IGNORECASE,
 )
-_BARE_REPEAT = re.compile(r"repeat(?: \d\b.{0,15}| (?:to|and|until|till?) fade.*)", re.IGNORECASE)
+_DIRECTION = re.compile(
+    r"repeat(?: \d\b.{0,15}| (?:to|and|until|till?) fade.*)"
+    r"|instrumental(?: break)?|(?:guitar|sax|piano|drum) solo",
+    re.IGNORECASE,
+)
 _SINGER = re.compile(r"(?:(?:[A-Z][\w.'$-]+|and|&),? ){0,5}(?!Sa(?:id|y)\b)[A-Z][\w.'$-]+:")
+_INLINE = re.compile(r"(?:\**:| [-–] )[ *]*(.+)")
+_RECALL = re.compile("repeat|again|back to", re.IGNORECASE)
 _DECORATION = " []{}()<>*#_=~-"
 MAX_TIMES = 16
 
@@ -66,17 +76,19 @@ def read_label(line: str) -> Label | None:
     bare = bare.replace(times[0], "").strip(_DECORATION) if times else bare
     found = _LABEL.match(bare)
     if found and (bracketed or _PLAIN_REST.fullmatch(found["rest"])):
-        name = next(n for n, s in _SPELLINGS.items() if re.fullmatch(s, found["name"], re.I))
+        name = next(
+            n for n, s in _SPELLINGS.items() if re.match(s, bare[found.start("name") :], re.I)
+        )
         word = (found["before"] or found["after"] or "").lower()
-        inline = line[0].isalnum() and found["rest"].startswith(":")
+        inline = None if line[0] in "[({" else _INLINE.match(found["rest"])
         return Label(
             name,
             number=int(word) if word.isdigit() else _NUMBERS.get(word),
             times=_count(times),
-            is_repeat="repeat" in bare.lower(),
-            lyric=found["rest"][1:].strip() if inline else "",
+            is_repeat=bool(_RECALL.search(bare[: len(bare) - len(inline[1])] if inline else bare)),
+            lyric=inline[1] if inline else "",
         )
-    if _BARE_REPEAT.fullmatch(bare) or (line[-1] == ":" and _SINGER.fullmatch(line)):
+    if _DIRECTION.fullmatch(bare) or (line[-1] == ":" and _SINGER.fullmatch(line)):
         return Label("")
     if bracketed and line != "[?]" and not _REPEAT_MARK.fullmatch(line):
         return Label("Interlude" if _BRACKETED_INTERLUDE.match(bare) else "")

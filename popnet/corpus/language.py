@@ -18,7 +18,8 @@ def song_language(song: Song) -> str:
         return "en"
     if sum(pronounce(word) is not None for word in words) >= _MIN_SHARE_IN_DICTIONARY * len(words):
         return "en"
-    return str(py3langid.classify(text.lower())[0])
+    language = str(py3langid.classify(text.lower())[0])
+    return "en" if language == "pcm" else language  # it hears slang as Nigerian Pidgin
 
 
 def known_languages() -> list[str]:

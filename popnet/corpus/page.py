@@ -32,7 +32,7 @@ _PLACEHOLDER = re.compile(
 )
 _LIST_ENTRY = re.compile(r"^ *\d{1,4}[.)] |\w ?[-–—~] [\"']?[A-Z0-9]|\((?:feat|ft)\.|\d:\d\d\)? *$")
 _NOT_A_SONG = re.compile(
-    r"\b(commentary|liner notes|booklet|set ?list|track ?list|speech|interview)[)\]]", re.IGNORECASE
+    r"\b(commentary|liner notes|booklet|set ?list|track ?list)[)\]]", re.IGNORECASE
 )
 _MIN_LIST_LINES = 10
 
@@ -71,6 +71,11 @@ def check_is_lyrics(title: str, text: str) -> None:
         raise NotASongError("no lyrics", "a placeholder")
     lines = [line for line in dict.fromkeys(text.split("\n")) if line.strip() and line[0] != "["]
     lines = lines[:: 1 + len(lines) // (2 * _MIN_LIST_LINES)]  # a sample tells as much
-    entries = sum(bool(_LIST_ENTRY.search(line)) for line in lines)
+    entries = sum(bool(_LIST_ENTRY.search(line)) and _is_mostly_names(line) for line in lines)
     if len(lines) >= _MIN_LIST_LINES and entries > 0.6 * len(lines):
         raise NotASongError("wrong page", "a list of tracks")
+
+
+def _is_mostly_names(line: str) -> bool:
+    words = line.split()
+    return 2 * sum(map(str.islower, words)) < len(words)

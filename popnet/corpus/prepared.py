@@ -27,8 +27,10 @@ def is_prepared(path: Path) -> bool:
 
 def check_output(folder: Path, sources: Sequence[str]) -> None:
     check_replaceable(folder, "dataset")
-    if any(Path(source).resolve() == folder.resolve() for source in sources):
-        raise PopNetError(f"{folder} is also a source, and would be lost; name another output.")
+    if any(Path(source).resolve().is_relative_to(folder.resolve()) for source in sources):
+        raise PopNetError(
+            f"{folder} is also a source or holds one, which would be lost; name another output."
+        )
 
 
 def save_prepared(folder: Path, splits: Splits, dropped: list[Dropped]) -> RowCounts:

@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
 from popnet.corpus.labels import Label, read_label, split_repeat_mark
 from popnet.song import Section
+from popnet.text.repeats import find_repeats
 
-_NOTE = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}|</?\w{1,6}>|(?<![\w*])\*\w[^*]{1,40}\*(?![\w*])")
+_NOTE = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}|</?\w{1,6}>|^\*\w[^* ]* ?\w*\*$", re.MULTILINE)
+_EMPHASIS = re.compile(r"(?<![\w*])\*+(\w[^*]{0,200})\*+(?![\w*])")
+_STANZA_NUMBER = re.compile(r"^\d\d?\. (?=\D)")
+_BETWEEN_NAMES = re.compile(r"[&+/,]| and | with ")
 _ASIDE = re.compile(r"\([^()]{0,400}\)")
 _GLUED_LABEL = re.compile(r"^( *\[[^\[\]\n]{3,60}\]:?) *(?=[^\n]*[^\W\dxX]{2})", re.MULTILINE)
 _LOOSE_PUNCTUATION = re.compile(r" +(?=[,.!?;:](?: |$))|^[ ,;:]+|,(?= *,)")
-_MAX_NAME_WORDS = 3
 _MAX_WORDS_BETWEEN_COMMAS = 15
 
 
@@ -27,26 +31,41 @@ def read_sections(text: str, keep_asides: bool = False) -> list[Section]:
     """Stanzas that carry no label come back with an empty one."""
     sections: list[Section] = []
     written: dict[tuple[str, int | None], Section] = {}
-    waiting: Label | None = None  # a label with a blank line between it and its stanza
-    for stanza in _stanzas(_restore_line_breaks(text.strip())):
-        label, lines = stanza.label, _tidy(stanza.lines, keep_asides)
-        if lines:
-            label, waiting = label or waiting or Label(""), None
-            section = Section(label.name, lines)
-            written[label.name, label.number] = written[label.name, None] = section
-            sections += [section] * max(stanza.times, label.times)
-        elif label is None:
-            sections += sections[-1:] * (stanza.times - 1)
-        elif label.name and not stanza.lines:
-            returns = label.is_repeat or label.name.endswith(("Chorus", "Refrain"))
-            earlier = written.get((label.name, label.number)) or written.get((label.name, None))
-            if returns and earlier:
-                sections += [earlier] * max(stanza.times, label.times)
-            elif label.is_repeat:  # of a section that was never labelled
-                sections += [Section(label.name, ())] * label.times
-            else:
-                waiting = label
+    stanzas = [s for s in _stanzas(_restore_line_breaks(text.strip())) if s != _Stanza()]
+    # Some writers leave a blank line under every label.
+    spaced = any(
+        s.label and s.label.name == "Verse" and not (s.lines or s.label.is_repeat) for s in stanzas
+    )
+    for stanza, following in pairwise([*stanzas, _Stanza()]):
+        label = stanza.label or Label("")
+        earlier = written.get((label.name, label.number)) or written.get((label.name, None))
+        times = max(stanza.times, label.times)
+        if lines := _tidy(stanza.lines, keep_asides):
+            written[label.name, label.number] = written[label.name, None] = Section(
+                label.name, lines
+            )
+            sections += [written[label.name, None]] * times
+        elif stanza.lines:  # nothing but asides
+            continue
+        elif not label.name:
+            sections += sections[-1:] * (times - 1)
+        elif _heads(label, following, earlier, spaced):
+            following.label = label
+        elif label.is_repeat or (earlier and label.name.endswith(("Chorus", "Refrain"))):
+            # With no earlier one, `infer_form` finds the section that was never labelled.
+            sections += [earlier or Section(label.name, ())] * times
     return sections
+
+
+def _heads(label: Label, following: _Stanza, earlier: Section | None, spaced: bool) -> bool:
+    """Whether a label with a blank line under it belongs to the next stanza."""
+    if following.label or not following.lines or label.is_repeat:
+        return False
+    if spaced or label.name in ("Intro", "Interlude"):
+        return spaced
+    if earlier and label.name.endswith(("Chorus", "Refrain")):
+        return find_repeats([earlier, Section(label.name, tuple(following.lines))])[1]
+    return True
 
 
 def _restore_line_breaks(text: str) -> str:
@@ -96,12 +115,15 @@ def _unglue(found: re.Match[str]) -> str:
 
 def _is_sung(after_label: str) -> bool:
     """Tells "Chorus: we ride at dawn" from "Chorus: Ana & Bo"."""
-    words = after_label.split()
-    return any(word.islower() and word != "and" for word in words) and len(words) > _MAX_NAME_WORDS
+    names = [part.split() for part in _BETWEEN_NAMES.split(after_label)]
+    marked = not after_label or read_label(f"Chorus {after_label}") is not None  # "repeat 2X"
+    return not marked and any(len(name) > 3 or any(map(str.islower, name)) for name in names)
 
 
 def _tidy(lines: list[str], keep_asides: bool) -> tuple[str, ...]:
-    text = _NOTE.sub("", "\n".join(lines))
+    text = _NOTE.sub("", _STANZA_NUMBER.sub("", "\n".join(lines)))
+    if "*" in text:
+        text = _EMPHASIS.sub(r"\1", text)
     if not keep_asides and ("(" in text or ")" in text):
         for _ in range(2):  # an aside may hold another
             text = _ASIDE.sub(lambda aside: "\n" if "\n" in aside[0] else " ", text)

@@ -22,7 +22,7 @@ ARTIST_GROUPS = {"paper": PAPER_ARTISTS}
 SCRAPE_SONGS = 500
 SCRAPED_MIN_WORDS = 30
 _PROSE_LINE_WORDS = 40
-_GUESTS = re.compile(r" (?:feat\.?|ft\.|featuring|with) .*", re.IGNORECASE)
+_GUESTS = re.compile(r" (?:(?i:feat\.?|ft\.|featuring)|with) .*")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,9 @@ class Selection:
 
     def check_names(self, song: Song) -> None:
         """Raises `NotASongError` for a song that is not wanted, as `check_lyrics` does."""
-        if self.artists and artist_key(song) not in self._artist_keys:
+        if self.artists and self._artist_keys.isdisjoint(
+            [artist_key(song), match_key(song.artist)]
+        ):
             raise NotASongError("other artist")
         genres = map(match_key, [song.genre, *re.split("[/,;]", song.genre)])
         if self.genres and self._genre_keys.isdisjoint(genres):

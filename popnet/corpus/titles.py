@@ -4,11 +4,16 @@ import re
 
 from popnet.text.words import match_key
 
-_VERSION_WORDS = (
-    r"remix|re-?master(?:ed)?|version|edit|mix|acoustic|demo|dub|bootleg|unplugged|mono|stereo"
-    r"|explicit|bonus track|a ?cappella|instrumental|cover|live (?:at|in|from|on)|soundtrack"
+_ANYWHERE = r"remix|re-?master(?:ed)?|acoustic|unplugged|bootleg|soundtrack|live (?:at|in|from|on)"
+# These are everyday words too, so they count only at the end: "(Radio Edit)", not "(Cover Me)".
+_AT_THE_END = (
+    r"version|edit|mix|demo|dub|mono|stereo|explicit|bonus track|a ?cappella|instrumental"
+    r"|(?<!for )(?<!take )cover"
 )
-_VERSION = rf"(?:[^()\[\]]*\b(?:{_VERSION_WORDS})\b[^()\[\]]*|live(?: \d+)?|from [\"'].*)"
+_VERSION = (
+    rf"(?:[^()\[\]]*\b(?:(?:{_ANYWHERE})\b[^()\[\]]*|(?:{_AT_THE_END})(?: \d+)?)"
+    r"|live(?: \d+)?|from [\"'].*)"
+)
 _GUESTS = r"(?:feat\b|ft\.|featuring )[^()\[\]]*"
 _VERSION_NOTE = re.compile(rf" ?[(\[]{_VERSION}[)\]]| - {_VERSION}$| remix$", re.IGNORECASE)
 # "(with Ana)" names a guest, but "(With You)" and "(with you)" are part of the title.
@@ -23,7 +28,7 @@ def plain_title(title: str) -> str:
 
 
 def is_other_version(title: str) -> bool:
-    return bool(_VERSION_NOTE.search(title))
+    return bool(_VERSION_NOTE.search(title)) or "/" in title or "medley" in title.lower()
 
 
 def title_key(title: str) -> str:

@@ -4,28 +4,18 @@ import re
 from dataclasses import dataclass
 
 from popnet.models.prompt import REPEAT
-from popnet.song import LABELS, Section, Task, render_sections, sung_lines
+from popnet.song import LABELS, Section, Song, Task
 
 _LABEL = re.compile(rf"\[({REPEAT})?({'|'.join(LABELS)})(?: \d+)?\]")
 _UNSHOWN = re.compile(r"\[[^\]]*\]?|\]|(?<=\?)\?+|[\ufffd\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-@dataclass(frozen=True)
-class Draft:
-    title: str
+@dataclass(frozen=True, kw_only=True)
+class Draft(Song):
+    """What a model wrote, under the title, genre and artist that were asked for."""
+
     task: Task
-    sections: tuple[Section, ...]
     seed: int  # writes this draft again
-
-    @property
-    def text(self) -> str:
-        """With [Section] labels in a song."""
-        return render_sections(self.sections)
-
-    @property
-    def lines(self) -> list[str]:
-        """The sung lines alone, repeats written out."""
-        return sung_lines(self.sections)
 
 
 def read_model_text(text: str, cut_off: bool = False) -> tuple[Section, ...]:

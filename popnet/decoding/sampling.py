@@ -13,10 +13,10 @@ from popnet.decoding.settings import Decoding
 def sample(
     context: SlidingContext, first: Candidate, count: int, seed: int
 ) -> Iterator[list[Candidate]]:
-    """Writes `count` candidates as one batch, and yields them all after each token."""
+    """Writes a batch of candidates from consecutive seeds, and yields it after each token."""
     cursor = context.cursor
     candidates = [first.fork() for _ in range(count)]
-    live = [(c, np.random.default_rng([seed, row])) for row, c in enumerate(candidates)]
+    live = [(c, np.random.default_rng(seed + row)) for row, c in enumerate(candidates)]
     if count > 1:
         cursor.select([0] * count)
     while True:

@@ -2,15 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
-import xxhash
 from filelock import FileLock
 
 from popnet.errors import PopNetError
+from popnet.storage import digest_files
 
 _KEPT_ENTRIES = 8
 _SEAL = "digest"
@@ -20,16 +20,6 @@ def cache_folder() -> Path:
     return (
         Path(os.environ.get("POPNET_CACHE") or platformdirs.user_cache_dir("popnet")) / "converted"
     )
-
-
-def digest_files(paths: Iterable[Path]) -> str:
-    digest, buffer = xxhash.xxh3_128(), memoryview(bytearray(2**18))
-    for path in paths:
-        digest.update(path.name.encode())
-        with path.open("rb", buffering=0) as file:
-            while size := file.readinto(buffer):
-                digest.update(buffer[:size])
-    return digest.hexdigest()
 
 
 @contextmanager

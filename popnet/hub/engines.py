@@ -6,13 +6,14 @@ import sys
 from pathlib import Path
 
 from popnet.errors import PopNetError
-from popnet.hub.cache import cache_entry, digest_files
+from popnet.hub.cache import cache_entry
 from popnet.hub.saved import LYRIC_TOKENS, SavedModel
 from popnet.locate import SAMPLE_SONGS
 from popnet.models.engine import Engine
 from popnet.models.fast.gpt2_engine import GPT2Engine, is_plain_gpt2
 from popnet.models.fast.lstm_engine import LSTMEngine
 from popnet.models.prompt import Prompt
+from popnet.storage import digest_files
 
 _GRAPH_VERSION = 1  # raise it with any change to a converter
 _CALIBRATION_SONGS, _CALIBRATION_TOKENS = 4, 192

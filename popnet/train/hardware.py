@@ -24,7 +24,7 @@ def start_accelerator(settings: Settings) -> Accelerator:
             mixed_precision="bf16" if bf16 else "no",
             gradient_accumulation_steps=1,
             log_with=list(settings.log_with) or None,
-            project_dir=f"{settings.output}.logs",
+            project_dir=f"{settings.output_folder}.logs",
         )
     except ValueError as error:
         raise PopNetError(str(error)) from error

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -49,7 +48,7 @@ def causal_learner(
     saved = find_model(_BASE_MODELS.get(settings.base_model, settings.base_model))
     if saved.is_lstm:
         raise PopNetError(f"{settings.base_model} is an LSTM; train it with train_lstm.py.")
-    if settings.lora and saved.base == Path(settings.output).expanduser().resolve():
+    if settings.lora and saved.base == settings.output_folder:
         raise PopNetError("An adapter needs its base model, so it cannot be saved over it.")
     model = load_model(saved, merge=not settings.lora)
     if settings.lora:

@@ -142,7 +142,8 @@ class TrainingLoop:
         if not math.isfinite(loss):
             raise PopNetError(
                 f"The loss became {loss} after step {self.progress.step:,}, so training stopped "
-                "with its last checkpoint untouched; try a lower --learning-rate."
+                "with its last checkpoint untouched; start again with a lower --learning-rate "
+                "and --overwrite."
             )
 
     def _state(self) -> dict[str, Any]:

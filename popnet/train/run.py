@@ -42,14 +42,14 @@ _INCIDENTAL = (
 
 
 def train(settings: Settings) -> None:
-    output = Path(settings.output).expanduser().resolve()
+    output = settings.output_folder
     accelerator = start_accelerator(settings)
     songs, held_out = on_main(accelerator, lambda: training_songs(settings))
     settings = replace(settings, batches_per_step=batches_per_step(settings, accelerator))
     checkpoint = Checkpoint(output, _run_id(settings, songs, held_out))
     try:
         if on_main(accelerator, lambda: _claim(output, checkpoint, settings.overwrite)):
-            _train(accelerator, settings, songs, held_out, output, checkpoint)
+            _train(accelerator, settings, songs, held_out, checkpoint)
         else:
             accelerator.print(f"{settings.output} already holds the model that this run makes.")
     finally:
@@ -87,9 +87,9 @@ def _train(
     settings: Settings,
     songs: list[Song],
     held_out: list[Song],
-    output: Path,
     checkpoint: Checkpoint,
 ) -> None:
+    output = settings.output_folder
     learner = make_learner(accelerator, settings, songs)
     lengths = {task: median_words(songs, task) for task in settings.tasks}
     info = ModelInfo(settings.tasks, settings.prompt_format, lengths)

@@ -1,6 +1,7 @@
 """Everything that a recipe or a flag can set, with its default."""
 
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from popnet.errors import PopNetError, require_between, require_one_of
@@ -75,6 +76,10 @@ class Settings:
                 raise PopNetError(f"{name} must be {kind}, not {value!r}.")
         if self.task == "all" and not self.header:
             raise PopNetError("Without a header a model cannot tell tasks apart; set --task.")
+
+    @property
+    def output_folder(self) -> Path:
+        return Path(self.output).expanduser().resolve()
 
     @property
     def tasks(self) -> tuple[Task, ...]:

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from popnet.corpus.formats.columns import Columns
-from popnet.corpus.formats.documents import names_from_file
 from popnet.corpus.formats.files import MAX_SONG_FILE_BYTES, open_text
+from popnet.corpus.formats.song_sheet import names_from_file
 from popnet.corpus.labels import read_label
 from popnet.corpus.record import Record
 
 _DIRECTIVE = re.compile(r"\{\s*([\w-]+)[\s:]*(.*)\}")
 _NEW_SONG = re.compile(r"\{(?:new_song|ns)\}", re.IGNORECASE)
-_CHORD = re.compile(r"\[[^\[\]]*\](?:-(?=\w))?")
+_BRACKETS = re.compile(r"\[[^\[\]]*\](?:-(?=\w))?")
+_SYLLABLE_BREAK = re.compile(r"(?<=[a-z]) - (?=[a-z])")
+_SUNG = re.compile(r"[^\W\dxX]|\d\d")  # bar lines and "x2" are not
 _SHORT_FORMS = {"t": "title", "c": "comment", "ci": "comment", "cb": "comment"} | {
     f"{edge[0]}o{part[0]}": f"{edge}_of_{part}"
     for edge in ("start", "end")
@@ -49,8 +51,13 @@ def _read_sheet(sheet: str) -> tuple[dict[str, str], str]:
             elif name.startswith("comment"):
                 lines.append(f"[{value}]")
         elif sung and not line.startswith("#"):
-            label = read_label(line) if line else None
-            words = line if label and label.name else _CHORD.sub("", line)
-            if words.strip(" |/") or not line:
+            words = _SYLLABLE_BREAK.sub("", _BRACKETS.sub(_keep_if_label, line))
+            only_chords = "[" in line and not _SUNG.search(words)
+            if not only_chords:
                 lines.append(words)
     return fields, "\n".join(lines)
+
+
+def _keep_if_label(brackets: re.Match[str]) -> str:
+    label = read_label(brackets[0])
+    return brackets[0] if label and label.name else ""

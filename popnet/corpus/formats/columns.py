@@ -42,7 +42,7 @@ def find_columns(names: list[str], named: Columns) -> dict[str, str]:
             )
         if found:
             columns[field] = found[0]
-        elif field in named or field in ("title", "lyrics"):
+        elif field in named or field == "lyrics" or (field == "title" and len(names) > 1):
             raise _missing_column(field, names, named)
     return columns
 
@@ -57,7 +57,7 @@ def _missing_column(field: str, names: list[str], named: Columns) -> PopNetError
 
 def make_record(row: Mapping[str, Any], columns: Columns, place: str, artist: str = "") -> Record:
     cells = {field: row.get(column) for field, column in columns.items()}
-    title, lyrics = _text(cells["title"]), _text(cells["lyrics"])
+    title, lyrics = _text(cells.get("title")), _text(cells["lyrics"])
     artist = _first_name(cells.get("artist")) or artist
     if "-" in title + artist and _SLUG.fullmatch(title) and _SLUG.fullmatch(artist):
         title, artist = title.replace("-", " "), artist.replace("-", " ")  # MetroLyrics
@@ -67,6 +67,8 @@ def make_record(row: Mapping[str, Any], columns: Columns, place: str, artist: st
 def _text(cell: object) -> str:
     if isinstance(cell, list):
         return "\n".join(map(_text, cell))
+    if isinstance(cell, dict):  # {"verse1": ..., "chorus": ...}
+        return "\n\n".join(f"[{label}]\n{_text(lines)}" for label, lines in cell.items())
     if isinstance(cell, float):  # a spreadsheet stores the title 1989 as a number
         return "" if cell != cell else f"{cell:.15g}"
     return "" if cell is None else str(cell)

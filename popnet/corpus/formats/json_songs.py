@@ -50,7 +50,9 @@ def _walk(node: object, place: str, named: Columns, artist: str = "") -> Iterato
                 yield Dropped("unreadable", str(node.get("title", "")), artist, place, str(error))
                 return
             for title, lyrics in node.items():
-                yield Record(title, lyrics or "", artist, place=f"{place}, {title[:60]!r}")
+                if title != "artist":
+                    owner = node.get("artist") or artist
+                    yield Record(title, lyrics or "", owner, place=f"{place}, {title[:60]!r}")
 
 
 def _container(node: Mapping[str, object], named: Columns) -> str | None:

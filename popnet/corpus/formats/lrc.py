@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from popnet.corpus.formats.columns import Columns
-from popnet.corpus.formats.documents import names_from_file
 from popnet.corpus.formats.files import MAX_SONG_FILE_BYTES, check_size, open_text
+from popnet.corpus.formats.song_sheet import names_from_file
 from popnet.corpus.record import Record
-from popnet.text.words import match_key
+from popnet.corpus.titles import title_key
 
 _TIME = re.compile(r"\[(\d{1,3}):(\d\d?)(?:[.:](\d{1,3}))?\]")
 _WORD_TIME = re.compile(r"<\d{1,3}:\d\d?(?:[.:]\d{1,3})?>")
@@ -33,6 +33,6 @@ def read_lrc(path: Path, named: Columns) -> Iterator[Record]:
             timed += [(seconds, words) for seconds in times]
     check_size(sum(len(words) for _, words in timed), MAX_SONG_FILE_BYTES)
     lines = [words for _, words in sorted(timed, key=lambda entry: entry[0])]
-    if lines and " - " in lines[0] and match_key(title) in match_key(lines[0]):
+    if lines and " - " in lines[0] and title_key(title) in map(title_key, lines[0].split(" - ")):
         del lines[0]  # "Title - Artist"
     yield Record(title, "\n".join(lines), artist, place=str(path))

@@ -35,6 +35,7 @@ def read_delimited(path: Path, named: Columns) -> Iterator[Record | Dropped]:
         ),
     )
     lines_left = True
+    unclosed: list[Dropped] = []
 
     def lines() -> Iterator[str]:
         nonlocal lines_left
@@ -46,19 +47,25 @@ def read_delimited(path: Path, named: Columns) -> Iterator[Record | Dropped]:
             csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
         ):
             if not lines_left:  # the reader looks past the last line only from inside a quote
-                raise PopNetError(f"a quotation mark in row {number + 1} is never closed")
+                place, detail = f"{path}, row {number + 1}", "a quotation mark is never closed"
+                unclosed.append(Dropped("unreadable", "", "", place, f"{detail}, so reading ends"))
+                return
             yield row
 
-    return _read_rows(rows(), str(path), named)
+    yield from _read_rows(rows(), str(path), named)
+    yield from unclosed
 
 
 def read_workbook(path: Path, named: Columns) -> Iterator[Record | Dropped]:
     from python_calamine import CalamineWorkbook
 
     check_zip_size(path, MAX_FILE_BYTES)
-    with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
+    with CalamineWorkbook.from_path(path) as workbook:
         for name in workbook.sheet_names:
-            rows, place = workbook.get_sheet_by_name(name).to_python(), f"{path}, sheet {name}"
+            rows, place = (
+                workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(),
+                f"{path}, sheet {name}",
+            )
             try:
                 yield from _read_rows(rows, place, named)
             except PopNetError as error:
@@ -113,7 +120,8 @@ def _read_rows(rows: Iterable[Row], place: str, named: Columns) -> Iterator[Reco
         if row == header:  # tables joined end to end
             continue
         record = make_record(dict(zip(names, row, strict=False)), columns, f"{place}, row {number}")
-        if any(str(cell).strip() for cell in row[len(names) :]):
+        short = len(row) <= names.index(columns["lyrics"])
+        if short or any(str(cell).strip() for cell in row[len(names) :]):
             detail = f"{len(row)} cells under {len(names)} columns; a quotation mark may be missing"
             yield Dropped(
                 "unreadable", record.title[:100], record.artist[:100], record.place, detail

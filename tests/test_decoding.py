@@ -119,8 +119,9 @@ def test_a_batch_of_drafts(tiny):
 
 
 def test_writing_past_the_context(lyricist):
-    drafts = lyricist.write_many("Go", 2, seed=0, min_tokens=600, max_tokens=600)
-    assert all(len(draft.text) > 300 for draft in drafts)
+    options = {"seed": 0, "min_tokens": 600, "max_tokens": 600}
+    assert len(list(lyricist.stream("Go", **options))) == 600
+    assert all(draft.lines for draft in lyricist.write_many("Go", 2, **options))
 
 
 def test_a_cropped_context_keeps_the_title(tiny_gpt2, kinds):

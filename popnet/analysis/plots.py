@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import warnings
 from collections.abc import Mapping
 
@@ -13,7 +14,7 @@ from matplotlib.figure import Figure
 from popnet.analysis.stems import Scores
 
 _COLOURS = ("#7c5cd6", "#e8833a")
-_MAX_LABEL_CHARACTERS = 24
+_MAX_LABEL_CHARACTERS = 20
 
 
 def bar_chart(values: Mapping[str, int], unit: str) -> str:
@@ -44,20 +45,22 @@ def box_plot(groups: Mapping[str, Scores], unit: str) -> str:
 def histogram(series: Mapping[str, Scores], unit: str) -> str:
     """In shares, so that a few generated songs can be read against many real ones."""
     axes = _axes(4.4, 3.0, unit, left=0.15)
-    edges = np.histogram_bin_edges(np.concatenate(list(series.values())), bins=30)
+    everything = np.concatenate(list(series.values()))
+    edges = np.histogram_bin_edges(everything, bins=min(30, 5 + math.isqrt(len(everything))))
     for (name, values), colour in zip(series.items(), _COLOURS, strict=False):
         shares = np.histogram(values, edges)[0] * 100 / len(values)
-        label = f"{name} (median {np.median(values):,.4g})"
+        label = f"{name} (median {round(float(np.median(values)), 2):g})"
         axes.stairs(shares, edges, fill=True, alpha=0.6, color=colour, label=label)
     axes.set_ylabel("% of songs")
-    axes.legend(frameon=False)
+    axes.margins(y=0.25)  # room for the legend
+    axes.legend(frameon=False, loc="upper right")
     return _image(axes)
 
 
 def _axes(width_inches: float, height_inches: float, unit: str, left: float) -> Axes:
     # Fixed margins, because measuring every label would take longer than the analysis.
     axes = Figure(figsize=(width_inches, height_inches)).subplots(
-        gridspec_kw={"left": left, "right": 0.98, "top": 0.98, "bottom": 0.55 / height_inches}
+        gridspec_kw={"left": left, "right": 0.96, "top": 0.98, "bottom": 0.55 / height_inches}
     )
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_xlabel(unit)

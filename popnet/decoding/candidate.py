@@ -12,6 +12,9 @@ from popnet.models.vocabulary import Vocabulary
 from popnet.song import Task
 
 _LOOP_CONTEXT_TOKENS = 3
+_MAX_WORDLESS_TOKENS = 8
+_WORDLIKE = re.compile(r"\A(?=.*[^\W_])[^<>|\[\]\n]*\Z")
+_MARKER = r"[<>|]|\?\?|\A\Z|([^\w\s]|_)\1{3}"  # the prompt's own, special tokens, and rulers
 
 
 class TokenKinds:
@@ -19,16 +22,16 @@ class TokenKinds:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.end_id, self.texts = vocabulary.end_id, vocabulary.token_texts()
-        odd = re.compile(r"[<>|\[\]\n]|\?\?|^$")
-        self._odd = {token: text for token, text in enumerate(self.texts) if odd.search(text)}
-        self._odd.pop(self.end_id, None)
-        self.markers = np.array(self._matching(r"[<>|]|\?\?|\A\Z"), np.intp)
+        self.is_word = np.array([bool(_WORDLIKE.search(text)) for text in self.texts])
+        self._others = {t: self.texts[t] for t in np.flatnonzero(~self.is_word).tolist()}
+        self._others.pop(self.end_id, None)
+        self.markers = np.array(self._matching(_MARKER), np.intp)
         self.brackets = np.array(self._matching(r"[\[\]]"), np.intp)
         self.breaks = self._matching(r"\n")
         self.blank_lines = self._matching(r"\n\s*\n")
 
     def _matching(self, pattern: str) -> list[int]:
-        return [token for token, text in self._odd.items() if re.search(pattern, text)]
+        return [token for token, text in self._others.items() if re.search(pattern, text)]
 
 
 class Candidate:
@@ -40,6 +43,7 @@ class Candidate:
         self.ended = False  # by the model's choice, rather than at the token limit
         self._source = source
         self._line = ""
+        self._wordless_tokens = 0
         self._has_word = self._after_blank_line = False
         self._followers: dict[tuple[int, ...], tuple[int, ...]] = defaultdict(tuple)
 
@@ -59,6 +63,8 @@ class Candidate:
         logits[len(kinds.texts) :] = logits[kinds.markers] = -np.inf
         if self.task != "song":
             logits[kinds.brackets] = -np.inf
+        if self._wordless_tokens >= _MAX_WORDLESS_TOKENS:
+            logits[: len(kinds.texts)][~kinds.is_word] = -np.inf
         if not self._line.strip() and (self._after_blank_line or not self._has_word):
             logits[kinds.breaks] = -np.inf
         if len(self.tokens) < decoding.min_tokens or not self._has_word:
@@ -82,7 +88,8 @@ class Candidate:
         *complete, self._line = (self._line + text).split("\n")
         if complete:
             self._after_blank_line = not complete[-1].strip()
-        if "[" not in self._line and any(map(str.isalnum, text)):
+        self._wordless_tokens = 0 if self.kinds.is_word[token] else self._wordless_tokens + 1
+        if self.kinds.is_word[token] and "[" not in self._line:
             self._has_word = True
             if self.decoding.loop_penalty:
                 self._followers[tuple(self.tokens[-_LOOP_CONTEXT_TOKENS:])] += (token,)

@@ -15,15 +15,15 @@ from popnet.lyricist import Lyricist, Options
 from popnet.song import TASKS, Task
 
 COLUMNS = {
-    "baseline": ("Untuned GPT-2", "Knows the web, and has never been taught a song"),
-    "gpt2": ("Fine-tuned GPT-2", "The same model, after learning from songs"),
-    "lstm": ("LSTM", "A small model that has read nothing but songs"),
+    "baseline": ("Untuned GPT-2", "The baseline: never taught to write songs"),
+    "gpt2": ("Fine-tuned GPT-2", "The same model, after learning songs"),
+    "lstm": ("LSTM", "A small model that knows only songs"),
 }
 STYLE = """
 .sheet { border: 1px solid var(--border-color-primary); border-radius: 10px; padding: 1rem 1.2rem;
   background: var(--block-background-fill); min-height: 17rem; }
 .sheet h2 { font-size: 1.05rem; margin: 0 !important; }
-.sheet .about { font-size: .85rem; color: var(--body-text-color-subdued); margin: 0 0 .8rem; }
+.sheet .about { font-size: .85rem; opacity: .7; margin: 0 0 .8rem; }
 .lyrics p { font: 1.05rem/1.5 Georgia, serif; margin: 0 0 0 1em; text-indent: -1em;
   overflow-wrap: anywhere; min-height: .8em; }
 .lyrics p.label { font: 600 .75rem/2 system-ui, sans-serif; letter-spacing: .06em;

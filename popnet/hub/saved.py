@@ -52,7 +52,7 @@ class SavedModel:
         return self.folder if (self.folder / "tokenizer.json").exists() else self.base
 
     def lyric_tokens(self) -> list[int] | None:
-        """The tokens that the fast path scores; None for all of them."""
+        """The tokens that the fast path scores, commonest first; None for all of them."""
         path = self.folder / LYRIC_TOKENS
         return list(_read_json(path)["tokens"]) if path.exists() else None
 

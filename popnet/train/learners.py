@@ -29,6 +29,8 @@ _BASE_MODELS = {
     "distilgpt2": "distilbert/distilgpt2",
     **{f"gpt2-{size}": f"{GPT2}-{size}" for size in ("medium", "large", "xl")},
 }
+# The LSTM remembers less than this, and a few very long songs would make a slow, narrow batch.
+_LSTM_WINDOW_TOKENS = 512
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def lstm_learner(settings: LSTMSettings, songs: list[Song]) -> Learner:
     model.config.dropout = settings.dropout
     copy = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
     vocabulary = Vocabulary(copy, model.config.eos_token_id)
-    max_tokens = min(context_tokens({}), settings.batch_tokens)
+    max_tokens = min(_LSTM_WINDOW_TOKENS, settings.batch_tokens)
     make_examples = ExampleMaker(vocabulary, settings.prompt_format, True, max_tokens)
     learning_rate = 3e-3 if settings.from_scratch else 3e-4
     return Learner(

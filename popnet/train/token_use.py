@@ -23,12 +23,13 @@ def common_tokens(songs: list[Song], make_examples: ExampleMaker) -> list[int]:
 def lyric_tokens(
     songs: list[Song], make_examples: ExampleMaker, inherited: list[int] | None
 ) -> list[int] | None:
-    """The tokens that the fast path will score; None for all. Single bytes can spell any word."""
+    """The tokens for the fast path, commonest first; None for all. Single bytes spell any word."""
     if inherited is None and len(songs) < _SONGS_TO_CUT_VOCABULARY:
         return None
     texts = make_examples.vocabulary.token_texts()
-    letters = {token for token, text in enumerate(texts) if len(text) == 1}
-    return sorted({*_count_tokens(songs, make_examples), *letters, *(inherited or ())})
+    letters = (token for token, text in enumerate(texts) if len(text) == 1)
+    used = (token for token, _ in _count_tokens(songs, make_examples).most_common())
+    return list(dict.fromkeys([*(inherited or ()), *used, *letters]))
 
 
 def _count_tokens(songs: list[Song], make_examples: ExampleMaker) -> Counter[int]:

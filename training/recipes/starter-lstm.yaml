@@ -1,7 +1,7 @@
 # The model that ships as `--model lstm`. Give it a large corpus with --data.
 from_scratch: true
 output: runs/starter-lstm
-epochs: 2
-validate_every: 500
+max_minutes: 33
+validate_every: 300
 patience: 3
 save_half: true

@@ -9,12 +9,18 @@ import torch
 
 from popnet.models.fast.graph import Array, Graph
 
+_PRECISE_TOKENS = 4096
+
 
 @torch.no_grad()
 def convert_gpt2(
     model: Any, calibration: Sequence[list[int]], writable: Sequence[int] | None, folder: Path
 ) -> None:
-    """`calibration` is some lyrics, as ids. The output layer keeps only the `writable` tokens."""
+    """`calibration` is some lyrics, as ids.
+
+    The output layer keeps only the `writable` tokens, which come commonest first. With none
+    named it keeps all, in the order of their ids, which BPE gave by frequency too.
+    """
     body, config = model.transformer, model.config
     graph = Graph()
     stream = graph.input("embedded", np.float32, ["rows", "tokens", config.n_embd])
@@ -45,7 +51,7 @@ def convert_gpt2(
         stream, normed = add_and_norm(linear(inner, block.mlp.c_proj), *next_norm)
 
     embedding = body.wte.weight.detach().numpy()
-    tokens = np.arange(len(embedding)) if writable is None else np.array(sorted(writable))
+    tokens = np.arange(len(embedding)) if writable is None else np.array(writable)
     _output_layer(graph, normed, embedding[tokens], mean, spread)
     graph.save(folder / "step.onnx")
     np.save(folder / "tokens.npy", tokens)
@@ -70,7 +76,13 @@ def _output_layer(graph: Graph, normed: str, rows: Array, mean: Array, spread: A
     # What all rows share shifts every logit alike. It stays in fp32, because the paper's
     # repetition penalty multiplies logits and so depends on that shift.
     shared = rows.mean(0)
-    logits = graph.linear(standard, (rows - shared) * spread, rows @ mean)
+    # The commonest tokens carry nearly all of the probability, so the rest make do with 4 bits.
+    parts = [
+        graph.linear(standard, (part - shared) * spread, part @ mean, bits)
+        for part, bits in zip(np.split(rows, [_PRECISE_TOKENS]), (8, 4), strict=True)
+        if len(part)
+    ]
+    logits = graph.op("Concat", *parts, axis=1)
     shift = graph.op("MatMul", standard, (shared * spread)[:, None])
     graph.output("logits", graph.op("Add", logits, shift))
     graph.output("state", graph.op("Add", graph.op("Mul", standard, spread), mean))

@@ -43,22 +43,20 @@ class Graph:
         self._nodes.append(helper.make_node(kind, inputs, names, domain=domain, **attributes))
         return names
 
-    def linear(self, value: str, weight: Array, bias: Array | None = None) -> str:
-        """`value @ weight.T + bias`, with the weights and the products in 8 bits."""
+    def linear(self, value: str, weight: Array, bias: Array | None = None, bits: int = 8) -> str:
+        """`value @ weight.T + bias`, with weights of 8 or 4 bits and products in 8."""
         rows, width = weight.shape
         blocks = np.pad(weight, ((0, 0), (0, -width % BLOCK_SIZE))).reshape(rows, -1, BLOCK_SIZE)
-        scales = np.maximum(np.abs(blocks).max(-1), 1e-12) / 127
-        levels = (np.rint(blocks / scales[..., None]) + 128).astype(np.uint8)
-        operands = (value, levels, scales, *(() if bias is None else ("", "", bias)))
-        return self.op(
-            "MatMulNBits",
-            *operands,
-            K=width,
-            N=rows,
-            bits=8,
-            block_size=BLOCK_SIZE,
-            accuracy_level=4,
-        )
+        # The levels run from -half to half - 1, so each block's largest weight takes -half.
+        half = 2 ** (bits - 1)
+        largest = np.take_along_axis(blocks, np.abs(blocks).argmax(-1, keepdims=True), -1)
+        scales = np.where(largest == 0, 1, largest / -half).astype(np.float32)
+        levels = (np.rint(blocks / scales) + half).clip(0, 2 * half - 1).astype(np.uint8)
+        if bits == 4:
+            levels = levels[..., ::2] | levels[..., 1::2] << 4
+        operands = (value, levels, scales[..., 0], *(() if bias is None else ("", "", bias)))
+        shape = {"K": width, "N": rows, "bits": bits, "block_size": BLOCK_SIZE}
+        return self.op("MatMulNBits", *operands, **shape, accuracy_level=4)
 
     def save(self, path: Path) -> None:
         """The weights go in a file of their own, which the runtime maps rather than parses."""

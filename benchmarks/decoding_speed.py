@@ -78,8 +78,12 @@ def bandwidth(model: str, tokens_a_second: float, tokens: int) -> None:
     """A step reads each weight and its scale once, and the fp32 cache of all earlier tokens."""
     saved = find_model(model)
     width, layers = saved.config["n_embd"], saved.config["n_layer"]
-    weights = (12 * layers * width + len(open_engine(saved).tokens)) * width * (1 + 4 / 64)
-    step_bytes = weights + 2 * layers * width * 4 * (len(prompt_of(model)) + tokens / 2)
+    vocabulary = len(open_engine(saved).tokens)
+    precise = min(vocabulary, 8192)
+    weights = (12 * layers * width + precise) * (1 + 4 / 128) + (vocabulary - precise) * (
+        0.5 + 4 / 64
+    )
+    step_bytes = width * (weights + 2 * layers * 4 * (len(prompt_of(model)) + tokens / 2))
     block = torch.ones(int(step_bytes) // 4)
     limit = 1 / median_seconds({"read": lambda: [block.sum() for _ in range(50)]}, 5)["read"] * 50
     print(

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from popnet import Lyricist, PopNetError
-from popnet.decoding.beam import brevity_penalty
+from popnet.decoding.beam import beam_search, brevity_penalty
 from popnet.decoding.candidate import Candidate, TokenKinds
 from popnet.decoding.context import SlidingContext
-from popnet.decoding.sampling import best_indices, next_token_chances
+from popnet.decoding.sampling import best_indices, next_token_chances, sample
 from popnet.decoding.settings import Decoding, preset_decoding
 from popnet.hub.engines import open_engine
 from popnet.hub.saved import find_model
@@ -79,6 +79,30 @@ def test_a_model_that_wants_to_stop_cannot_stop_early(kinds, task, min_tokens, s
     text = "".join(kinds.texts[token] for token in candidate.tokens)
     assert len(candidate.tokens) >= min_tokens and any(map(str.isalnum, text))
     assert task == "song" or {"line": "\n", "verse": "\n\n"}[task] not in text
+
+
+@pytest.mark.parametrize("beams", [0, 2])
+@pytest.mark.parametrize(("wish", "allowed"), [("a RETARD", False), ("a raccoon at night", True)])
+def test_a_slur_is_not_written_even_letter_by_letter(kinds, beams, wish, allowed):
+    class Wishful:
+        """A model that wants to spell out `wish`."""
+
+        def __init__(self):
+            self.wanted = iter([*map(kinds.texts.index, wish)])
+            self.feed([[]])
+
+        def feed(self, tokens):
+            self.logits = np.zeros((len(tokens), 600), np.float32)
+            self.logits[:, next(self.wanted, kinds.end_id)] = 30
+
+        def select(self, rows):
+            pass
+
+    first = Candidate(kinds, "line", Decoding(min_tokens=0, max_tokens=30, beams=beams), [])
+    context = SlidingContext(Wishful(), 100)
+    *_, (written,) = beam_search(context, first) if beams else sample(context, first, 1, 0)
+    text = "".join(kinds.texts[token] for token in written.tokens)
+    assert text.startswith(wish[:-1]) and (wish in text) == allowed
 
 
 def test_one_beam_is_greedy(lyricist):

@@ -1,12 +1,15 @@
 """Beam search with the PopNet paper's brevity penalty (its section 4.3.2)."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from popnet.decoding.candidate import Candidate
 from popnet.decoding.context import SlidingContext
 from popnet.decoding.sampling import best_indices
+
+_SPARE = 16  # tokens to fall back on, where the likeliest are not allowed
 
 
 def brevity_penalty(tokens: int, target_tokens: int) -> int:
@@ -31,7 +34,9 @@ def beam_search(context: SlidingContext, first: Candidate) -> Iterator[list[Cand
             candidate.steer(logits[row])
             penalty = brevity_penalty(len(candidate.tokens), decoding.target_tokens)
             logits[row, candidate.endings()] -= penalty
-            tokens = best_indices(logits[row], width).tolist()
+            tokens = islice(
+                filter(candidate.allows, best_indices(logits[row], width + _SPARE).tolist()), width
+            )
             options += [(score + float(logits[row, token]), row, token) for token in tokens]
 
         rows, parents, live = [], live, []

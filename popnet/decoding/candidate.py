@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from popnet.decoding.settings import Decoding
 from popnet.models.vocabulary import Vocabulary
 from popnet.song import Task
+from popnet.text.slurs import ends_in_slur
 
 _LOOP_CONTEXT_TOKENS = 3
 _MAX_WORDLESS_TOKENS = 8
@@ -69,6 +70,10 @@ class Candidate:
             logits[kinds.breaks] = -np.inf
         if len(self.tokens) < decoding.min_tokens or not self._has_word:
             logits[self.endings()] = -np.inf
+
+    def allows(self, token: int) -> bool:
+        """Judged on the decoded word, so that no other split into tokens gets round it."""
+        return not ends_in_slur(self._line[-40:] + self.kinds.texts[token])
 
     def endings(self) -> list[int]:
         """The tokens that would end it now: a line ends at its break, a verse at a blank line."""

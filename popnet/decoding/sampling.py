@@ -22,8 +22,7 @@ def sample(
     while True:
         for (candidate, rng), logits in zip(live, cursor.logits, strict=True):
             candidate.steer(logits)
-            tokens, chances = next_token_chances(logits, candidate.decoding)
-            candidate.add(int(tokens[chances.cumsum()[:-1].searchsorted(rng.random(), "right")]))
+            candidate.add(_draw(candidate, logits, rng))
         yield candidates
         rows = [row for row, (candidate, _) in enumerate(live) if not candidate.done]
         if not rows:
@@ -32,6 +31,15 @@ def sample(
             cursor.select(rows)
             live = [live[row] for row in rows]
         context.advance([candidate for candidate, _ in live])
+
+
+def _draw(candidate: Candidate, logits: NDArray[np.float32], rng: np.random.Generator) -> int:
+    while True:
+        tokens, chances = next_token_chances(logits, candidate.decoding)
+        token = int(tokens[chances.cumsum()[:-1].searchsorted(rng.random(), "right")])
+        if candidate.allows(token):
+            return token
+        logits[token] = -np.inf
 
 
 def next_token_chances(

@@ -9,7 +9,7 @@ import torch
 
 from popnet.models.fast.graph import Array, Graph
 
-_PRECISE_TOKENS = 4096
+_PRECISE_TOKENS = 8192
 
 
 @torch.no_grad()
@@ -76,9 +76,12 @@ def _output_layer(graph: Graph, normed: str, rows: Array, mean: Array, spread: A
     # What all rows share shifts every logit alike. It stays in fp32, because the paper's
     # repetition penalty multiplies logits and so depends on that shift.
     shared = rows.mean(0)
+    # Channels of like size go in one block, so that a large one coarsens no small ones.
+    order = np.argsort(rows.std(0) * spread)
+    ordered = graph.op("Gather", standard, order, axis=1)
     # The commonest tokens carry nearly all of the probability, so the rest make do with 4 bits.
     parts = [
-        graph.linear(standard, (part - shared) * spread, part @ mean, bits)
+        graph.linear(ordered, ((part - shared) * spread)[:, order], part @ mean, bits)
         for part, bits in zip(np.split(rows, [_PRECISE_TOKENS]), (8, 4), strict=True)
         if len(part)
     ]

@@ -10,7 +10,7 @@ from onnx import helper, numpy_helper
 
 Array = NDArray[Any]
 
-BLOCK_SIZE = 64
+_BLOCK_WEIGHTS = {8: 128, 4: 64}  # by bits: how many weights share one scale
 _RUNTIME_OPS = ("MatMulNBits", "GroupQueryAttention", "FastGelu", "SkipLayerNormalization")
 
 
@@ -45,8 +45,8 @@ class Graph:
 
     def linear(self, value: str, weight: Array, bias: Array | None = None, bits: int = 8) -> str:
         """`value @ weight.T + bias`, with weights of 8 or 4 bits and products in 8."""
-        rows, width = weight.shape
-        blocks = np.pad(weight, ((0, 0), (0, -width % BLOCK_SIZE))).reshape(rows, -1, BLOCK_SIZE)
+        (rows, width), size = weight.shape, _BLOCK_WEIGHTS[bits]
+        blocks = np.pad(weight, ((0, 0), (0, -width % size))).reshape(rows, -1, size)
         # The levels run from -half to half - 1, so each block's largest weight takes -half.
         half = 2 ** (bits - 1)
         largest = np.take_along_axis(blocks, np.abs(blocks).argmax(-1, keepdims=True), -1)
@@ -55,7 +55,7 @@ class Graph:
         if bits == 4:
             levels = levels[..., ::2] | levels[..., 1::2] << 4
         operands = (value, levels, scales[..., 0], *(() if bias is None else ("", "", bias)))
-        shape = {"K": width, "N": rows, "bits": bits, "block_size": BLOCK_SIZE}
+        shape = {"K": width, "N": rows, "bits": bits, "block_size": size}
         return self.op("MatMulNBits", *operands, **shape, accuracy_level=4)
 
     def save(self, path: Path) -> None:

@@ -34,6 +34,11 @@ def test_every_task_through_python_and_the_command(popnet, model):
     assert len(paper.split()) > 8
 
 
+def test_the_papers_search_writes_a_song_of_the_papers_length():
+    draft = Lyricist.from_pretrained("lstm").write("Almost Home", preset="paper")
+    assert 150 < len(draft.text.split()) < 900
+
+
 def test_json_from_a_new_process_under_an_ascii_locale():
     title, locale = "Café “Zoë” 🌙", {"PYTHONIOENCODING": "ascii"}
     draft = Lyricist.from_pretrained().write(title, task="verse", seed=7, genre="pop")

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from popnet.decoding.settings import Decoding
+from popnet.models.prompt import REPEAT
 from popnet.models.vocabulary import Vocabulary
 from popnet.song import Task
 from popnet.text.slurs import ends_in_slur
@@ -73,7 +74,8 @@ class Candidate:
 
     def allows(self, token: int) -> bool:
         """Judged on the decoded word, so that no other split into tokens gets round it."""
-        return not ends_in_slur(self._line[-40:] + self.kinds.texts[token])
+        line = self._line[-40:] + self.kinds.texts[token]
+        return not ends_in_slur(line) and (self.decoding.references or f"[{REPEAT[:3]}" not in line)
 
     def endings(self) -> list[int]:
         """The tokens that would end it now: a line ends at its break, a verse at a blank line."""

@@ -21,6 +21,7 @@ class Decoding:
     top_p: float = 1.0
     repetition_penalty: float = 1.0  # Keskar et al. (2019), as transformers applies it
     loop_penalty: float = 0.0  # nats, for each time that a token has already followed its three
+    references: bool = True  # whether "[Repeat Chorus]" may stand for a section
     beams: int = 0  # 0 samples; more searches
     target_tokens: int = 0  # beam search charges for ending before this
 
@@ -54,7 +55,9 @@ def preset_decoding(preset: str, task: Task, seq2seq: bool, median_words: int) -
             loop_penalty=1.5,
         )
     # PopNet paper, 4.3. It does not give its beam width or the penalty that its search chose.
+    # Its models write every section out; allowed references, a search fills its length with them.
     length = PAPER_LENGTHS[task]
+    paper = Decoding(min_tokens=0, max_tokens=40 + 3 * length, references=False)
     if seq2seq:
-        return Decoding(min_tokens=0, max_tokens=40 + 3 * length, beams=5, target_tokens=length)
-    return Decoding(min_tokens=length, max_tokens=40 + 3 * length, repetition_penalty=1.02)
+        return replace(paper, beams=5, target_tokens=length)
+    return replace(paper, min_tokens=length, repetition_penalty=1.02)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from tokenizers import Tokenizer
 
+_TEXTS_AT_ONCE = 256
+
 
 class Vocabulary:
     def __init__(self, tokenizer: Tokenizer, end_id: int) -> None:
@@ -18,7 +20,15 @@ class Vocabulary:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
     def encode_all(self, texts: list[str]) -> list[list[int]]:
-        return [e.ids for e in self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
+        """A few hundred at a time, and one object an id, so that a corpus takes 8 bytes a token."""
+        shared = list(range(self.tokenizer.get_vocab_size()))
+        return [
+            list(map(shared.__getitem__, encoding.ids))
+            for start in range(0, len(texts), _TEXTS_AT_ONCE)
+            for encoding in self.tokenizer.encode_batch_fast(
+                texts[start : start + _TEXTS_AT_ONCE], add_special_tokens=False
+            )
+        ]
 
     def token_texts(self) -> list[str]:
         """Each token on its own. A special token has no text."""

@@ -14,7 +14,8 @@ from popnet.train.attention import BLOCK_TOKENS, use_block_attention
 from popnet.train.batches import Batch
 
 _SAMPLED_TOKENS = 2048
-_LOGIT_ROWS = 256
+# These bound the temporary tensors, which over a whole vocabulary would set the peak memory.
+_WEIGHT_ROWS, _LOGITS_AT_ONCE = 8192, 2**22
 
 
 class CausalLoss(nn.Module):
@@ -57,10 +58,11 @@ class CausalLoss(nn.Module):
         mean = hidden.detach().mean(0)
         with torch.autocast(hidden.device.type, enabled=False):
             bias = bias + weight @ mean
-        weight = weight - weight.detach().mean(0)
         if torch.is_autocast_enabled(hidden.device.type):
-            weight = weight.bfloat16()
-        parts = zip((hidden - mean).split(_LOGIT_ROWS), targets.split(_LOGIT_ROWS), strict=True)
+            centre = weight.detach().mean(0)
+            weight = torch.cat([(part - centre).bfloat16() for part in weight.split(_WEIGHT_ROWS)])
+        tokens = max(1, _LOGITS_AT_ONCE // len(weight))
+        parts = zip((hidden - mean).split(tokens), targets.split(tokens), strict=True)
         losses = [
             functional.cross_entropy(h @ weight.T + bias, t, reduction="none") for h, t in parts
         ]

@@ -1,5 +1,6 @@
 """What a person sees of a run: a bar, each validation, the trackers and the loss curve."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -44,6 +45,7 @@ class Display:
             tqdm.write(f"Step {progress.step:,}: loss on held-out songs {loss:.3f}{best}")
             if self.sample and progress.step:
                 tqdm.write(self.sample())
+            sys.stdout.flush()  # a log file should not lag behind the run
         self.accelerator.log(losses, step=progress.step)
 
 

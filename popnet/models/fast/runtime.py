@@ -8,7 +8,7 @@ from popnet.cores import allowed_cores
 
 # Long enough to span the sampling between two steps. Any longer, and a model that has finished
 # its step holds a core that the next model on the page needs.
-_SPIN_MICROSECONDS = 300
+_SPIN_MICROSECONDS = 600
 
 
 def open_session(path: Path) -> Any:

@@ -41,6 +41,11 @@ def test_a_draft_hides_what_is_not_sung():
     assert [(s.label, s.lines) for s in read_model_text(text)] == [("Verse", ("Why? now",))]
 
 
+def test_an_unfinished_line_goes_unless_it_is_most_of_the_draft():
+    assert read_model_text("Hold the night\nAnd th", cut_off=True)[0].lines == ("Hold the night",)
+    assert len(read_model_text("Oh\nAnd then the night", cut_off=True)[0].lines) == 2
+
+
 @given(st.integers(1, 300), st.integers(0, 1500))
 def test_windows_keep_the_title_and_score_every_token_once(tiny_gpt2, source_tokens, tokens):
     maker = ExampleMaker(find_model(tiny_gpt2).vocabulary(), PromptFormat(), False, 256)

@@ -30,7 +30,9 @@ def test_every_task_through_python_and_the_command(popnet, model):
             popnet("write", "--model", model, "--task", task, "--seed", 1)[1] == draft.text + "\n"
         )
     assert model == "baseline" or (draft.text.startswith("[") and len(draft.sections) > 1)
-    paper = popnet("write", "--model", model, "--task", "verse", "--preset", "paper")[1]
+    paper = popnet("write", "--model", model, "--task", "verse", "--preset", "paper", "--seed", 1)[
+        1
+    ]
     assert len(paper.split()) > 8
 
 

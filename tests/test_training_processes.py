@@ -52,6 +52,7 @@ def test_two_processes_equal_one(popnet, tmp_path, tiny_gpt2, songs, architectur
         4,
     ]
     flags += ["--learning-rate", 0.01, "--epochs", 40, "--patience", 1, "--threads", 1]
+    flags += ["--validation-share", 0, "--test-share", 0]
     assert popnet("train", architecture, *flags, "--output", tmp_path / "one")[0] == 0
     out = run(
         *two_processes(),

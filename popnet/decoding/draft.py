@@ -19,9 +19,9 @@ class Draft(Song):
 
 
 def read_model_text(text: str, cut_off: bool = False) -> tuple[Section, ...]:
-    """With `cut_off`, the last line is unfinished, and goes unless it is all there is."""
+    """With `cut_off`, the last line is unfinished, and goes unless it is most of the text."""
     raw_lines = [line.strip() for line in text.split("\n")]
-    if cut_off and any(line[:1] not in ("", "[") and _sung(line) for line in raw_lines[:-1]):
+    if cut_off and sum(len(_sung(line)) for line in raw_lines[:-1]) > len(raw_lines[-1]):
         raw_lines.pop()
     sections: list[Section] = []
     latest: dict[str, Section] = {}

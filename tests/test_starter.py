@@ -33,7 +33,7 @@ def test_every_task_through_python_and_the_command(popnet, model):
     paper = popnet("write", "--model", model, "--task", "verse", "--preset", "paper", "--seed", 1)[
         1
     ]
-    assert len(paper.split()) > 8
+    assert len(paper) > 25
 
 
 def test_the_papers_search_writes_a_song_of_the_papers_length():

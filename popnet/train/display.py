@@ -17,6 +17,7 @@ class Display:
         self, accelerator: Accelerator, settings: Settings, sample: Callable[[], str] | None
     ) -> None:
         self.accelerator, self.settings, self.sample = accelerator, settings, sample
+        self._has_begun = False
         self.bar = tqdm(
             total=1.0,
             bar_format="Training {percentage:3.0f}%|{bar:20}| {desc}",
@@ -29,6 +30,9 @@ class Display:
         if not self.accelerator.is_main_process:
             return
         losses = {}
+        if progress.step and not self._has_begun:
+            tqdm.write(f"Resuming from step {progress.step:,}.")
+        self._has_begun = True
         if progress.step:
             losses["train_loss"] = progress.train_losses[-1]
             done = min(1.0, max(progress.shares_done(self.settings).values()))

@@ -53,7 +53,6 @@ class TrainingLoop:
         settings = self.settings
         if state := on_main(self.accelerator, lambda: checkpoint.load(settings.overwrite)):
             self._restore(state)
-            self.accelerator.print(f"Resuming from step {self.progress.step:,}.")
         del state
         progress = self.progress
         examples = self.learner.make_examples(plain_lessons(held_out, settings.tasks[-1]))

@@ -36,14 +36,20 @@ def download(
         )
     except errors.RevisionNotFoundError as error:
         raise PopNetError(f"{repo_id} has no revision {revision!r}.") from error
-    except errors.LocalEntryNotFoundError as error:
-        raise PopNetError(
-            f"{repo_id} is not on this machine, and the Hugging Face Hub cannot be reached."
-        ) from error
-    except (errors.HfHubHTTPError, errors.HFValidationError) as error:
-        raise PopNetError(
-            f"{repo_id} is neither a folder nor a {repo_type} that you can read on the Hub."
-        ) from error
+    except (
+        errors.LocalEntryNotFoundError,
+        errors.HfHubHTTPError,
+        errors.HFValidationError,
+    ) as error:
+        refused = (
+            isinstance(error.__cause__, errors.HfHubHTTPError)
+            and error.__cause__.response.is_client_error
+        )
+        if isinstance(error, errors.LocalEntryNotFoundError) and not refused:
+            problem = "is not on this machine, and the Hugging Face Hub cannot be reached"
+        else:
+            problem = f"is neither a folder nor a {repo_type} that you can read on the Hub"
+        raise PopNetError(f"{repo_id} {problem}.") from error
     return Path(folder)
 
 

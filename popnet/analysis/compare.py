@@ -44,7 +44,8 @@ class CorpusAnalysis:
         other_songs = len(self.songs) - len(indices)
         share = holders / len(indices)
         share_elsewhere = (self.stems.songs_with_stem[stems] - holders + 1) / (other_songs + 1)
-        scores = share * np.log(share / share_elsewhere) * (holders >= min(2, len(indices)))
+        lift = np.log(np.maximum(share / share_elsewhere, 1))
+        scores = share * lift**3 * (holders >= min(2, len(indices)))  # cubed, or "but" would win
         best = np.argsort(-scores, kind="stable")[:count]
         return [self.stems.spellings[stems[index]] for index in best if scores[index] > 0]
 

@@ -38,33 +38,35 @@ def read_sections(text: str, keep_asides: bool = False) -> list[Section]:
     )
     for stanza, following in pairwise([*stanzas, _Stanza()]):
         label = stanza.label or Label("")
+        # Named alone, a chorus is sung again; a verse is only if its label says "repeat".
+        returns = label.is_repeat or label.name.endswith(("Chorus", "Refrain"))
         earlier = written.get((label.name, label.number)) or written.get((label.name, None))
+        recalled = earlier if returns else None
         times = max(stanza.times, label.times)
         if lines := _tidy(stanza.lines, keep_asides):
-            written[label.name, label.number] = written[label.name, None] = Section(
-                label.name, lines
-            )
-            sections += [written[label.name, None]] * times
+            section = Section(label.name, lines)
+            written[label.name, label.number] = written[label.name, None] = section
+            sections += [section] * times
         elif stanza.lines:  # nothing but asides
             continue
         elif not label.name:
             sections += sections[-1:] * (times - 1)
-        elif _heads(label, following, earlier, spaced):
+        elif _heads(label, following, recalled, spaced):
             following.label = label
-        elif label.is_repeat or (earlier and label.name.endswith(("Chorus", "Refrain"))):
+        elif label.is_repeat or recalled:
             # With no earlier one, `infer_form` finds the section that was never labelled.
-            sections += [earlier or Section(label.name, ())] * times
+            sections += [recalled or Section(label.name, ())] * times
     return sections
 
 
-def _heads(label: Label, following: _Stanza, earlier: Section | None, spaced: bool) -> bool:
+def _heads(label: Label, following: _Stanza, recalled: Section | None, spaced: bool) -> bool:
     """Whether a label with a blank line under it belongs to the next stanza."""
     if following.label or not following.lines or label.is_repeat:
         return False
     if spaced or label.name in ("Intro", "Interlude"):
         return spaced
-    if earlier and label.name.endswith(("Chorus", "Refrain")):
-        return find_repeats([earlier, Section(label.name, tuple(following.lines))])[1]
+    if recalled:
+        return find_repeats([recalled, Section(label.name, tuple(following.lines))])[1]
     return True
 
 

@@ -56,6 +56,6 @@ def read_word(path: Path, named: Columns) -> Iterator[Record]:
 
 def _heading(text: str, blocks_above: list[str]) -> str:
     """The first heading is the title; the others are labels or notes."""
-    above = [block for block in blocks_above if block.strip()]
+    above = filter(str.strip, blocks_above)
     opens = all(FIELD.fullmatch(block) and not block.startswith("Title") for block in above)
     return f"Title: {text}" if opens and text.strip() and not read_label(text) else f"[{text}]"

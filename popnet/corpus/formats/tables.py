@@ -62,10 +62,8 @@ def read_workbook(path: Path, named: Columns) -> Iterator[Record | Dropped]:
     check_zip_size(path, MAX_FILE_BYTES)
     with CalamineWorkbook.from_path(path) as workbook:
         for name in workbook.sheet_names:
-            rows, place = (
-                workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(),
-                f"{path}, sheet {name}",
-            )
+            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            place = f"{path}, sheet {name}"
             try:
                 yield from _read_rows(rows, place, named)
             except PopNetError as error:

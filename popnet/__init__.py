@@ -5,13 +5,25 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from popnet.corpus.build import read_songs
+    from popnet.corpus.drafts import read_draft
     from popnet.corpus.selection import Selection
     from popnet.decoding.draft import Draft
     from popnet.errors import PopNetError
+    from popnet.exports import export
     from popnet.lyricist import Lyricist
     from popnet.song import Section, Song
 
-__all__ = ["Draft", "Lyricist", "PopNetError", "Section", "Selection", "Song", "read_songs"]
+__all__ = [
+    "Draft",
+    "Lyricist",
+    "PopNetError",
+    "Section",
+    "Selection",
+    "Song",
+    "export",
+    "read_draft",
+    "read_songs",
+]
 
 # Imported on first use: writing a verse should not wait for the corpus readers, nor the reverse.
 _HOMES = {
@@ -21,6 +33,8 @@ _HOMES = {
     "Section": "song",
     "Selection": "corpus.selection",
     "Song": "song",
+    "export": "exports",
+    "read_draft": "corpus.drafts",
     "read_songs": "corpus.build",
 }
 

@@ -1,56 +1,46 @@
 """The public object: a loaded model that writes lyrics."""
 
 import os
-import secrets
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Unpack
 
+import numpy as np
+
+from popnet.composing.associations import title_associations
+from popnet.composing.blueprint import Blueprint
+from popnet.composing.borrowing import chosen_lines, fit_tune, reopen
+from popnet.composing.composer import Composer
+from popnet.composing.lexicon import Lexicon
+from popnet.composing.page import Page
+from popnet.composing.planning import begin_with, place_hook, plan
+from popnet.composing.taste import Taste
+from popnet.composing.tries import Tries
 from popnet.decoding.beam import beam_search
 from popnet.decoding.candidate import Candidate, TokenKinds
 from popnet.decoding.context import SlidingContext
 from popnet.decoding.draft import Draft, read_model_text
+from popnet.decoding.guard import Guard
 from popnet.decoding.sampling import sample
-from popnet.decoding.settings import Decoding, preset_decoding
-from popnet.errors import PopNetError, require_between, require_one_of
+from popnet.errors import PopNetError, require_between
 from popnet.hub.engines import open_engine
 from popnet.hub.info import ModelInfo
 from popnet.hub.saved import SavedModel, find_model
-from popnet.models.engine import Engine
-from popnet.models.prompt import Prompt
+from popnet.models.engine import Cursor, Engine, Logits
+from popnet.models.prompt import Prompt, line_plan
 from popnet.models.vocabulary import Vocabulary
-from popnet.song import TASKS, Task
+from popnet.request import Options, Request, read_request
+from popnet.song import Section, Song, Task, sung_lines
+from popnet.text.banned import BannedWords
+from popnet.text.copies import NO_FINGERPRINTS, copied_passages, passage_text
+from popnet.text.fingerprints import Fingerprints
+from popnet.text.words import split_words
 
-MAX_TITLE_CHARACTERS = 120
 MAX_DRAFTS = 16
-MAX_SEED = 2**32 - 1
-
-
-class Options(TypedDict, total=False):
-    """The keywords of `write`, which docs/writing.md explains. None means the default."""
-
-    task: Task | None
-    seed: int | None
-    genre: str | None
-    artist: str | None
-    preset: str | None
-    temperature: float | None
-    top_k: int | None
-    top_p: float | None
-    repetition_penalty: float | None
-    beams: int | None
-    min_tokens: int | None
-    max_tokens: int | None
-
-
-@dataclass(frozen=True)
-class _Request:
-    prompt: Prompt
-    task: Task
-    seed: int
-    decoding: Decoding
+_NOT_FOR_REWRITING = ("task", "form", "rhyme", "syllables", "tune", "start", "preset")
 
 
 class Lyricist:
@@ -65,6 +55,7 @@ class Lyricist:
     ) -> None:
         self._engine, self._vocabulary, self._info, self._saved = engine, vocabulary, info, saved
         self._kinds = TokenKinds(vocabulary)
+        self.fingerprints: Fingerprints | None = saved.fingerprints() if saved else None
 
     @classmethod
     def from_pretrained(
@@ -89,16 +80,71 @@ class Lyricist:
         return self.write_many(title, 1, **options)[0]
 
     def write_many(self, title: str, count: int, **options: Unpack[Options]) -> list[Draft]:
-        """Several drafts as one batch, in far less time than one after another."""
+        """Drafts from consecutive seeds. Plain decoding writes them as one batch."""
         require_between("count", count, 1, MAX_DRAFTS)
         request = self._request(title, options)
-        (candidates,) = deque(self._decode(request, count), maxlen=1)
-        return [self._draft(request, candidate, row) for row, candidate in enumerate(candidates)]
+        if request.by_lines:
+            requests = (replace(request, seed=request.seed + row) for row in range(count))
+            return [deque(self._compose(r, _plan(r)), maxlen=1)[0] for r in requests]
+        seeds = range(request.seed, request.seed + count)
+        (candidates,) = deque(self._decode(request, seeds), maxlen=1)
+        return [
+            self._read(replace(request, seed=seed), candidate)
+            for seed, candidate in zip(seeds, candidates, strict=True)
+        ]
 
     def stream(self, title: str, **options: Unpack[Options]) -> Iterator[Draft]:
-        """The draft so far, after each token. The last is what `write` returns."""
+        """The draft so far, after each line or plain token. The last is what `write` returns."""
         request = self._request(title, options)
-        return (self._draft(request, candidate) for (candidate,) in self._decode(request, 1))
+        if request.by_lines:
+            return self._compose(request, _plan(request))
+        return (self._read(request, only) for (only,) in self._decode(request, [request.seed]))
+
+    def rewrite(
+        self,
+        song: Song,
+        *,
+        sections: Collection[int] = (),
+        lines: Collection[int] = (),
+        keep: Collection[int] = (),
+        **options: Unpack[Options],
+    ) -> Draft:
+        """New words for these `sections` and `lines`, or for all, but not for those to `keep`.
+
+        Numbers count from 1, through `song.sections` and `song.lines`. A new line keeps the old
+        one's count and rhyme, and takes its place wherever it is sung.
+        """
+        return deque(self.stream_rewrite(song, sections, lines, keep, options), maxlen=1)[0]
+
+    def stream_rewrite(
+        self,
+        song: Song,
+        sections: Collection[int],
+        lines: Collection[int],
+        keep: Collection[int],
+        options: Options,
+    ) -> Iterator[Draft]:
+        request = self._rewriting(song, options)
+        chosen = chosen_lines(song.sections, sections, lines, keep)
+        blueprint = reopen(song.sections, chosen, request.brief.near, song.title)
+        return self._compose(request, blueprint)
+
+    def alternatives(
+        self, song: Song, line: int, count: int = 5, **options: Unpack[Options]
+    ) -> list[str]:
+        """Other wordings of a line, best first, that fit its neighbours, count and rhyme."""
+        require_between("count", count, 1, MAX_DRAFTS)
+        request = self._rewriting(song, options)
+        chosen = chosen_lines(song.sections, (), [line], ())
+        blueprint = reopen(song.sections, chosen, request.brief.near)
+        return self._composer(request, blueprint).best_lines(blueprint.sung[line - 1], count)
+
+    def check(self, song: Song) -> list[str]:
+        """The passages of a song that the model's training lyrics hold too."""
+        if self.fingerprints is None:
+            raise PopNetError(NO_FINGERPRINTS)
+        passages = copied_passages(song.lines, self.fingerprints)
+        return list(dict.fromkeys(passage_text(song.lines, passage) for passage in passages))
 
     def searches(self, **options: Unpack[Options]) -> bool:
         """Whether these options mean beam search, whose stream may take back what it showed."""
@@ -112,76 +158,130 @@ class Lyricist:
             raise PopNetError("Only a lyricist from `from_pretrained` can be saved.")
         export_model(self._saved, Path(folder))
 
-    def _request(self, title: str, options: Options) -> _Request:
-        for name in options:
-            require_one_of("option", name, Options.__annotations__)
-        given: dict[str, Any] = {
-            name: value for name, value in options.items() if value is not None
-        }
-        task, seed = given.pop("task", "song"), given.pop("seed", secrets.randbelow(10**6))
-        require_one_of("task", task, TASKS)
-        require_between("seed", seed, 0, MAX_SEED)
-        if task not in self.tasks:
-            raise PopNetError(f"This model learnt only the {self.tasks[0]} task, not {task}.")
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self._kinds)
 
-        title = check_title(title)
-        genre, artist = (_checked_name(key, given.pop(key, "")) for key in ("genre", "artist"))
-        if (genre or artist) and not self._info.prompt_format.header:
-            raise PopNetError("This model was not trained with genres or artists.")
+    def _request(self, title: str, options: Options) -> Request:
+        return read_request(title, options, self._info, self._engine.seq2seq)
 
-        preset = given.pop("preset", "default")
-        base = preset_decoding(preset, task, self._engine.seq2seq, self._info.median_words[task])
-        prompt = Prompt(title, task, genre.lower(), artist)
-        return _Request(prompt, task, seed, base.changed(given))
+    def _rewriting(self, song: Song, options: Options) -> Request:
+        if not isinstance(song, Song):
+            raise PopNetError("Give a draft or a song; `read_draft` makes one from text.")
+        if unfit := [name for name in _NOT_FOR_REWRITING if options.get(name) is not None]:
+            raise PopNetError(f"A rewrite keeps the song's shape, so it takes no {unfit[0]}.")
+        is_stanza = len(song.sections) == 1 and not song.sections[0].label
+        task: Task = "verse" if is_stanza else "song"
+        inherited = Options(task=task if task in self.tasks else self.tasks[0], preset="default")
+        if self._info.prompt_format.header:
+            inherited["genre"] = options.get("genre") or song.genre
+            inherited["artist"] = options.get("artist") or song.artist
+        return self._request(song.title, options | inherited)
 
-    def _decode(self, request: _Request, count: int) -> Iterator[list[Candidate]]:
-        engine, prompt = self._engine, request.prompt
-        if request.decoding.beams and count > 1:
-            raise PopNetError("Beam search finds one draft; sample to get several.")
+    def _start(self, prompt: Prompt) -> tuple[Cursor, list[int]]:
+        engine = self._engine
         source = self._vocabulary.encode(self._info.prompt_format.source(prompt, engine.seq2seq))
         if 2 * len(source) > engine.context_tokens:
             raise PopNetError("The title, genre and artist are too long for this model's context.")
-        cursor = engine.start(source, name_tokens(prompt, self._vocabulary))
-        context = SlidingContext(cursor, engine.context_tokens - len(source))
-        first = Candidate(self._kinds, request.task, request.decoding, source)
+        writable = name_tokens(f"{prompt.title} {prompt.artist}", self._vocabulary)
+        return engine.start(source, writable), source
+
+    def _guard(self, request: Request, own_texts: list[str]) -> Guard:
+        fingerprints = None if request.allow_copies else self.fingerprints
+        return Guard(BannedWords(request.avoid, request.profanity), fingerprints, own_texts)
+
+    def _decode(self, request: Request, seeds: Collection[int]) -> Iterator[list[Candidate]]:
+        if request.decoding.beams and len(seeds) > 1:
+            raise PopNetError("Beam search finds one draft; sample to get several.")
+        cursor, source = self._start(request.prompt)
+        context = SlidingContext(cursor, self._engine.context_tokens - len(source))
+        guard = self._guard(request, [request.prompt.title])
+        first = Candidate(self._kinds, request.task, request.decoding, source, guard)
         if request.decoding.beams:
             return beam_search(context, first)
-        return sample(context, first, count, request.seed)
+        candidates = [first.fork() for _ in seeds]
+        rngs = [np.random.default_rng(seed) for seed in seeds]
+        return (candidates for _ in sample(context, candidates, rngs))
 
-    def _draft(self, request: _Request, candidate: Candidate, row: int = 0) -> Draft:
+    def _read(self, request: Request, candidate: Candidate) -> Draft:
         text = self._vocabulary.decode(candidate.tokens)
         sections = read_model_text(text, cut_off=candidate.done and not candidate.ended)
         if candidate.done and not sections:
             raise PopNetError("The model wrote no words; try another seed or more tokens.")
-        prompt = request.prompt
-        return Draft(
-            prompt.title,
-            sections,
-            prompt.artist,
-            prompt.genre,
-            task=request.task,
-            seed=request.seed + row,
+        return _draft(request, sections)
+
+    def _compose(self, request: Request, blueprint: Blueprint) -> Iterator[Draft]:
+        composer = self._composer(request, blueprint)
+
+        def drafts() -> Iterator[Draft]:
+            for _ in composer.compose():
+                yield _draft(request, tuple(s for s in blueprint.sections() if s.lines))
+            yield _draft(request, blueprint.sections(), blueprint.missed())
+
+        return drafts()
+
+    def _composer(self, request: Request, blueprint: Blueprint) -> Composer:
+        prompt, plans = request.prompt, self._info.plans_lines
+        own_texts = [prompt.title, *blueprint.own_texts()]
+
+        @cache
+        def page(plan: bool) -> Page:
+            cursor, source = self._start(replace(prompt, plan=plan))
+            room = self._engine.context_tokens - len(source)
+            return Page(cursor, self._vocabulary, self._info.prompt_format, plan, room)
+
+        def last_words(title: str) -> Logits:
+            probe = f" [Chorus]\n{line_plan(8)}" if plans else " It's all about"
+            other = self._start(replace(prompt, title=title, task="song", plan=plans))[0]
+            other.feed([self._vocabulary.encode(probe)])
+            return np.array(other.logits[0, : len(self._kinds.texts)])
+
+        associations = title_associations(prompt.title, last_words)
+        own_words = set(split_words(" ".join(own_texts)))
+        tries = Tries(
+            blueprint,
+            page(False),
+            partial(page, True) if plans else None,
+            request.decoding,
+            self._guard(request, own_texts),
+            Taste(self._lexicon, self.fingerprints, associations, own_words),
+            request.candidates,
+            np.random.default_rng([request.seed, *prompt.title.encode()]),
         )
+        return Composer(tries)
 
 
-def name_tokens(prompt: Prompt, vocabulary: Vocabulary) -> list[int]:
-    """The title's and the artist's words as a lyric may spell them, in a line or at its start."""
-    words = f"{prompt.title} {prompt.artist}".split()
-    spellings = [spelling for word in words for spelling in (word, word.lower(), word.title())]
+def _plan(request: Request) -> Blueprint:
+    title = request.prompt.title
+    if request.tune:
+        blueprint = fit_tune(request.tune, request.brief.near)
+        begin_with(blueprint, sung_lines(request.start))
+    else:
+        # With the title in the seed, one seed does not give every title the same form.
+        rng = np.random.default_rng([request.seed, *title.encode(), 0, 1])
+        blueprint = plan(request.task, request.brief, request.start, rng)
+    avoided = BannedWords(request.avoid).avoided_in(split_words(title))
+    if avoided and request.task == "song":
+        raise PopNetError(f"A song sings its title, so this one cannot avoid {avoided!r}.")
+    if request.task != "verse" and not avoided:
+        place_hook(blueprint, title, required=request.task == "song")
+    return blueprint
+
+
+def _draft(request: Request, sections: tuple[Section, ...], missed: tuple[str, ...] = ()) -> Draft:
+    prompt = request.prompt
+    return Draft(
+        prompt.title,
+        sections,
+        prompt.artist,
+        prompt.genre,
+        task=request.task,
+        seed=request.seed,
+        missed=missed,
+    )
+
+
+def name_tokens(names: str, vocabulary: Vocabulary) -> list[int]:
+    """Each word as a lyric may spell it, in a line or at its start."""
+    spellings = [case for word in names.split() for case in (word, word.lower(), word.title())]
     return vocabulary.encode(" ".join(["", *spellings]) + "\n".join(["", *spellings]))
-
-
-def check_title(title: str) -> str:
-    if checked := _checked_name("title", title):
-        return checked
-    raise PopNetError("The title is empty; give the song a name.")
-
-
-def _checked_name(what: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise PopNetError(f"The {what} must be text, not {type(value).__name__}.")
-    if len(value.strip()) > MAX_TITLE_CHARACTERS:
-        raise PopNetError(
-            f"The {what} has {len(value):,} characters; the limit is {MAX_TITLE_CHARACTERS}."
-        )
-    return "".join(c for c in " ".join(value.split()) if c.isprintable() or c == "\u200d").strip()

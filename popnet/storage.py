@@ -14,7 +14,7 @@ import xxhash
 from popnet.errors import PopNetError
 
 MANIFEST = "popnet.json"
-FORMAT_VERSIONS = {"dataset": 1, "model": 1, "checkpoint": 1}
+FORMAT_VERSIONS = {"dataset": 1, "model": 1, "checkpoint": 1, "fingerprints": 1}
 
 
 @contextmanager

@@ -1,7 +1,14 @@
 import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
+from support import ROOT, TINY_LSTM, free_port
 
 os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
@@ -44,13 +51,18 @@ def tiny_gpt2(tmp_path_factory, songs):
 
 @pytest.fixture(scope="session")
 def tiny_lstm(tmp_path_factory):
-    from support import TINY_LSTM
-
     from popnet.cli import main
 
     folder = tmp_path_factory.mktemp("tiny-lstm") / "model"
     assert main(["train", "lstm", *TINY_LSTM, "--epochs", "12", "--output", str(folder)]) == 0
     return folder
+
+
+@pytest.fixture(scope="session")
+def starter():
+    from popnet import Lyricist
+
+    return Lyricist.from_pretrained()
 
 
 @pytest.fixture(params=["tiny_gpt2", "tiny_lstm"])
@@ -69,3 +81,33 @@ def popnet(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def address():
+    """`python app.py`, with the starter models."""
+    port = free_port()
+    with subprocess.Popen(
+        [sys.executable, "app.py", "--no-browser", "--port", str(port)], cwd=ROOT
+    ) as app:
+        try:
+            while True:
+                assert app.poll() is None, "the app did not start"
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.5)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            app.terminate()
+
+
+@pytest.fixture
+def front_page(address):
+    installed = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=next(installed, None)).new_page()
+        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+        expect.set_options(timeout=120_000)
+        page.goto(address)
+        yield page

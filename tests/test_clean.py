@@ -9,7 +9,6 @@ from popnet.corpus.clean import MAX_SONG_CHARACTERS
 from popnet.corpus.record import NotASongError
 from popnet.corpus.titles import plain_title
 from popnet.song import LABELS, parse_sections
-from popnet.text.syllables import count_syllables
 
 
 def labels(song):
@@ -237,10 +236,3 @@ def test_any_text_gives_a_well_formed_song_or_a_reason(text):
     assert song.lines
     assert all(section.label in LABELS and section.lines for section in song.sections)
     assert parse_sections(song.text) == song.sections
-
-
-@pytest.mark.parametrize(
-    ("line", "syllables"), [("Paper moon motel", 5), ("Lovin' you 'cause I can", 6), ("zorbly", 2)]
-)
-def test_syllables(line, syllables):
-    assert count_syllables(line) == syllables

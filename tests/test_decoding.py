@@ -7,15 +7,22 @@ import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers.pre_tokenizers import ByteLevel
 
-from popnet import Lyricist, PopNetError
+from popnet import Lyricist, PopNetError, read_draft
 from popnet.decoding.beam import beam_search, brevity_penalty
 from popnet.decoding.candidate import Candidate, TokenKinds
 from popnet.decoding.context import SlidingContext
+from popnet.decoding.draft import read_model_text
+from popnet.decoding.guard import Guard
 from popnet.decoding.sampling import best_indices, next_token_chances, sample
 from popnet.decoding.settings import Decoding, preset_decoding
 from popnet.hub.engines import open_engine
 from popnet.hub.saved import find_model
+from popnet.song import sung_lines
+from popnet.text.banned import BannedWords
+from popnet.text.fingerprints import Fingerprints
+from popnet.text.words import split_words
 
 
 @pytest.fixture
@@ -47,7 +54,7 @@ def test_chances_equal_those_of_transformers(kinds, seed, temperature, top_k, to
         transformers.TopPLogitsWarper(top_p),
     ):
         scores = process(torch.tensor([seen * 2]), scores)
-    Candidate(kinds, "song", decoding, seen * 2).steer(logits)
+    Candidate(kinds, "song", decoding, seen * 2, Guard()).steer(logits)
     tokens, chances = next_token_chances(logits, decoding)
     assert np.allclose(np.bincount(tokens, chances, 600), scores.softmax(-1)[0], atol=1e-4)
 
@@ -69,7 +76,7 @@ def test_the_papers_preset(task, length):
 
 @given(st.sampled_from(["line", "verse", "song"]), st.integers(0, 12), st.integers(0, 99))
 def test_a_model_that_wants_to_stop_cannot_stop_early(kinds, task, min_tokens, seed):
-    candidate = Candidate(kinds, task, Decoding(min_tokens=min_tokens, max_tokens=200), [])
+    candidate = Candidate(kinds, task, Decoding(min_tokens=min_tokens, max_tokens=200), [], Guard())
     rng = np.random.default_rng(seed)
     while not candidate.done:
         logits = rng.normal(size=600).astype(np.float32)
@@ -81,14 +88,13 @@ def test_a_model_that_wants_to_stop_cannot_stop_early(kinds, task, min_tokens, s
     assert task == "song" or {"line": "\n", "verse": "\n\n"}[task] not in text
 
 
-@pytest.mark.parametrize("beams", [0, 2])
-@pytest.mark.parametrize(("wish", "allowed"), [("a RETARD", False), ("a raccoon at night", True)])
-def test_a_slur_is_not_written_even_letter_by_letter(kinds, beams, wish, allowed):
-    class Wishful:
-        """A model that wants to spell out `wish`."""
+def wish(kinds, text, guard, beams=0, task="line"):
+    """What is written by a model that wants to spell out `text`, a byte at a time."""
 
+    class Wishful:
         def __init__(self):
-            self.wanted = iter([*map(kinds.texts.index, wish)])
+            spelt = ByteLevel(add_prefix_space=False, use_regex=False).pre_tokenize_str(text)[0][0]
+            self.wanted = map(kinds.vocabulary.tokenizer.token_to_id, spelt)
             self.feed([[]])
 
         def feed(self, tokens):
@@ -98,11 +104,45 @@ def test_a_slur_is_not_written_even_letter_by_letter(kinds, beams, wish, allowed
         def select(self, rows):
             pass
 
-    first = Candidate(kinds, "line", Decoding(min_tokens=0, max_tokens=30, beams=beams), [])
-    context = SlidingContext(Wishful(), 100)
-    *_, (written,) = beam_search(context, first) if beams else sample(context, first, 1, 0)
-    text = "".join(kinds.texts[token] for token in written.tokens)
-    assert text.startswith(wish[:-1]) and (wish in text) == allowed
+    written = Candidate(kinds, task, Decoding(min_tokens=0, max_tokens=200, beams=beams), [], guard)
+    context = SlidingContext(Wishful(), 300)
+    if beams:
+        *_, (written,) = beam_search(context, written)
+    else:
+        list(sample(context, [written], [np.random.default_rng(0)]))
+    return kinds.vocabulary.decode(written.tokens)
+
+
+@pytest.mark.parametrize("beams", [0, 2])
+@pytest.mark.parametrize(
+    ("text", "allowed"),
+    [
+        *((banned, False) for banned in ("a RETARD", "oh shit", "at MIDNIGHT", "ass", "my café")),
+        *((fine, True) for fine in ("a raccoon at night", "first class", "god is gay", "hello")),
+    ],
+)
+def test_a_banned_word_is_not_written_even_byte_by_byte(kinds, beams, text, allowed):
+    written = wish(kinds, text, Guard(BannedWords(["midnight", "café"])), beams)
+    assert written.startswith(text[:-1]) and (text in written) == allowed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "so one two three four five six seven café",
+        "ONE, two -- three!\nfour five\n\n[Verse]\nsix seven café",
+        "[Chorus]\nfive six seven café\n\n[Verse]\none two three four\n\n[Repeat Chorus]\n",
+        "[Chorus]\none two three four\n\n[Verse]\nla\n\n[Repeat Chorus]\n\nfive six seven café",
+    ],
+)
+def test_plain_decoding_copies_no_run_however_it_is_laid_out(kinds, text):
+    learnt = Fingerprints.of([read_draft("one two three four\nfive six seven café")])
+
+    def copied(guard):
+        sections = read_model_text(wish(kinds, text, guard, task="song"))
+        return learnt.copied_words(split_words(" ".join(sung_lines(sections)))).any()
+
+    assert copied(Guard()) and not copied(Guard(None, learnt))
 
 
 def test_one_beam_is_greedy(lyricist):
@@ -117,7 +157,7 @@ def test_the_brevity_penalty_lengthens_a_search(tiny_lstm):
     lyricist = Lyricist.from_pretrained(tiny_lstm)
     plain, paper = (
         lyricist.write("Go", task="verse", beams=5, min_tokens=0, preset=p)
-        for p in ("default", "paper")
+        for p in ("plain", "paper")
     )
     assert len(paper.text) > len(plain.text)
 
@@ -137,9 +177,11 @@ def test_a_seed_fixes_the_draft_in_a_stream_and_across_threads(lyricist):
 
 def test_a_batch_of_drafts(tiny):
     lyricist = Lyricist.from_pretrained(tiny, device="cpu")
-    drafts = lyricist.write_many("Go", 4, task="verse", seed=3)
+    drafts = lyricist.write_many("Go", 4, task="verse", seed=3, preset="plain")
     assert len({draft.text for draft in drafts}) == 4
-    assert drafts == [lyricist.write("Go", task="verse", seed=draft.seed) for draft in drafts]
+    assert drafts == [
+        lyricist.write("Go", task="verse", seed=draft.seed, preset="plain") for draft in drafts
+    ]
 
 
 def test_writing_past_the_context(lyricist):
@@ -151,10 +193,10 @@ def test_writing_past_the_context(lyricist):
 def test_a_cropped_context_keeps_the_title(tiny_gpt2, kinds):
     engine, source = open_engine(find_model(tiny_gpt2), "cpu"), [5, 6, 7]
     context = SlidingContext(engine.start(source), room_tokens=10)
-    candidate = Candidate(kinds, "song", Decoding(min_tokens=0, max_tokens=99), source)
+    candidate = Candidate(kinds, "song", Decoding(min_tokens=0, max_tokens=99), source, Guard())
     for token in range(40, 51):
         candidate.add(token)
-        context.advance([candidate])
+        context.advance([candidate.tokens])
     assert np.allclose(
         context.cursor.logits, engine.start([*source, *range(46, 51)]).logits, atol=1e-4
     )

@@ -1,56 +1,27 @@
 """`python app.py` with the starter models, in a real browser."""
 
-import shutil
-import socket
-import subprocess
-import sys
-import time
 from importlib.metadata import version
 
 import pytest
 import yaml
-from playwright.sync_api import expect, sync_playwright
-from support import ROOT, free_port, write_songs
+from playwright.sync_api import expect
+from support import ROOT, write_songs
 
 from popnet import Lyricist
 
 MODELS = ("baseline", "gpt2", "lstm")
-PATIENCE_MS = 120_000
-
-
-@pytest.fixture(scope="module")
-def address():
-    port = free_port()
-    with subprocess.Popen(
-        [sys.executable, "app.py", "--no-browser", "--port", str(port)], cwd=ROOT
-    ) as app:
-        try:
-            while True:
-                assert app.poll() is None, "the app did not start"
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.5)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            app.terminate()
 
 
 @pytest.fixture
-def page(address):
-    installed = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=next(installed, None)).new_page()
-        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-        expect.set_options(timeout=PATIENCE_MS)
-        page.goto(address)
-        yield page
+def page(front_page):
+    front_page.get_by_role("tab", name="Compare").click()
+    return front_page
 
 
 def write(page, title, task="line"):
-    page.get_by_label("Title").fill(title)
-    page.get_by_label(task, exact=True).check()
-    page.get_by_role("button", name="Write").click()
+    page.get_by_role("textbox", name="Title", exact=True).fill(title)
+    page.get_by_role("radio", name=task, exact=True).check()
+    page.get_by_role("button", name="Write", exact=True).last.click()
 
 
 def shown(page, model):
@@ -61,14 +32,17 @@ def test_three_models_write_three_tasks_as_python_does(page):
     lyricists = {model: Lyricist.from_pretrained(model) for model in MODELS}
     page.get_by_role("button", name="Settings").click()
     for seed, task in enumerate(("line", "verse", "song")):
-        page.get_by_label("Seed").fill(str(seed))
+        preset = "plain" if task == "song" else "default"
+        page.get_by_role("radio", name=preset, exact=True).check()
+        page.get_by_role("textbox", name="Seed").fill(str(seed))
         write(page, "Almost Home", task)
         if task == "song":
             expect(page.locator("#note")).to_contain_text("Writing")
             partial = shown(page, "gpt2")
         expect(page.locator("#note")).to_contain_text(f"Seed {seed}")
         for model, lyricist in lyricists.items():
-            assert shown(page, model) == lyricist.write("Almost Home", task=task, seed=seed).text
+            options = {"task": task, "seed": seed, "preset": preset, "temperature": 0.8}
+            assert shown(page, model) == lyricist.write("Almost Home", **options).text
     assert len(partial) < len(shown(page, "gpt2"))
 
 

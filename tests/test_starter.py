@@ -23,13 +23,12 @@ from popnet.models.prompt import Prompt
 def test_every_task_through_python_and_the_command(popnet, model):
     lyricist = Lyricist.from_pretrained(model)
     for task in ("line", "verse", "song"):
-        draft = lyricist.write("Paper Moon Motel", task=task, seed=1)
+        draft = lyricist.write("Paper Moon Motel", task=task, seed=1, candidates=2)
         assert draft.lines and (len(draft.lines) == 1 or task != "line")
         assert not any(marker in draft.text for marker in ("<|", "??", "[Repeat"))
-        assert (
-            popnet("write", "--model", model, "--task", task, "--seed", 1)[1] == draft.text + "\n"
-        )
-    assert model == "baseline" or (draft.text.startswith("[") and len(draft.sections) > 1)
+        flags = ("--model", model, "--task", task, "--seed", 1, "--candidates", 2)
+        assert popnet("write", *flags)[1] == draft.text + "\n"
+    assert draft.text.startswith("[") and len(draft.sections) > 3
     paper = popnet("write", "--model", model, "--task", "verse", "--preset", "paper", "--seed", 1)[
         1
     ]
@@ -46,6 +45,7 @@ def test_json_from_a_new_process_under_an_ascii_locale():
     draft = Lyricist.from_pretrained().write(title, task="verse", seed=7, genre="pop")
     command = (BIN / "popnet", "write", title, "--task", "verse", "--seed", 7, "--genre", "pop")
     fields = {"title": title, "task": "verse", "seed": 7, "text": draft.text, "lines": draft.lines}
+    fields["missed"] = []
     assert json.loads(run(*command, "--json", **locale).stdout) == fields
     assert run(*command, **locale).stdout.strip() == draft.text.encode("ascii", "replace").decode()
 
@@ -77,7 +77,7 @@ def test_eight_bits_keep_the_distribution_and_the_title(songs, model):
     vocabulary, layout = saved.vocabulary(), saved.info.prompt_format
     source, own = (
         vocabulary.encode(layout.source(prompt, saved.is_lstm)),
-        name_tokens(prompt, vocabulary),
+        name_tokens(prompt.title, vocabulary),
     )
     fast, reference = (open_engine(saved, device).start(source, own) for device in (None, "cpu"))
     scored = np.flatnonzero(np.isfinite(fast.logits[0]))

@@ -11,6 +11,9 @@ from popnet.errors import PopNetError
 
 _COMMANDS = {
     "write": "write a line, a verse or a song from a title",
+    "rewrite": "write parts of a song again, to the same counts and rhymes",
+    "check": "mark the passages that lyrics share with a model's training songs",
+    "export": "print a song as ChordPro, or for a music generator",
     "demo": "serve the app",
     "prepare": "clean songs and write the three datasets",
     "collect": "fetch artists' top songs from Genius",

@@ -23,7 +23,8 @@ Runs = NDArray[np.uint64]
 
 def find_duplicates(songs: Sequence[Song]) -> dict[int, int]:
     """Maps each copy's index to that of the earlier song that is kept in its place."""
-    runs = [hash_runs(split_words(" ".join(song.lines)), RUN_WORDS) for song in songs]
+    words = (split_words(" ".join(song.lines)) or ["-"] for song in songs)
+    runs = [hash_runs(sung, min(RUN_WORDS, len(sung))) for sung in words]
     earlier: dict[int, list[int]] = defaultdict(list)
     for first, second in _candidate_pairs(runs):
         earlier[second].append(first)

@@ -3,7 +3,7 @@
 import py3langid
 
 from popnet.song import Song
-from popnet.text.syllables import pronounce
+from popnet.text.pronunciation import in_dictionary
 from popnet.text.words import split_words
 
 _MIN_SHARE_IN_DICTIONARY = 0.85
@@ -16,7 +16,7 @@ def song_language(song: Song) -> str:
     words = set(split_words(text))
     if len(words) < _MIN_DISTINCT_WORDS and text.isascii():
         return "en"
-    if sum(pronounce(word) is not None for word in words) >= _MIN_SHARE_IN_DICTIONARY * len(words):
+    if sum(map(in_dictionary, words)) >= _MIN_SHARE_IN_DICTIONARY * len(words):
         return "en"
     language = str(py3langid.classify(text.lower())[0])
     return "en" if language == "pcm" else language  # it hears slang as Nigerian Pidgin

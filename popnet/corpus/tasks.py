@@ -3,7 +3,7 @@
 from collections import Counter
 
 from popnet.song import Section, Song, Task
-from popnet.text.repeats import find_repeats
+from popnet.text.repeats import fresh_sections
 from popnet.text.words import split_words
 
 # Anything longer is a stanza whose line breaks were lost.
@@ -18,10 +18,7 @@ def task_targets(song: Song, task: Task) -> list[tuple[Section, ...]]:
         line = most_frequent_line(song)
         return [(Section("", (line,)),)] if line else []
     verses = [s for s in song.sections if s.label == "Verse" and len(s.lines) > 1]
-    repeats = find_repeats(verses)
-    return [
-        (Section("", v.lines),) for v, repeat in zip(verses, repeats, strict=True) if not repeat
-    ]
+    return [(Section("", verse.lines),) for verse in fresh_sections(verses)]
 
 
 def most_frequent_line(song: Song) -> str | None:

@@ -48,5 +48,5 @@ def beam_search(context: SlidingContext, first: Candidate) -> Iterator[list[Cand
         if live:
             yield [live[0][1]]
             cursor.select(rows)
-            context.advance([candidate for _, candidate in live])
+            context.advance([candidate.tokens for _, candidate in live])
     yield [max(finished, key=lambda scored: (scored[1].ended, scored[0]))[1]]

@@ -7,11 +7,15 @@ from copy import copy
 import numpy as np
 from numpy.typing import NDArray
 
+from popnet.decoding.draft import read_model_text, sung_part
+from popnet.decoding.guard import Guard
+from popnet.decoding.sampling import draw
 from popnet.decoding.settings import Decoding
 from popnet.models.prompt import REPEAT
 from popnet.models.vocabulary import Vocabulary
-from popnet.song import Task
-from popnet.text.slurs import ends_in_slur
+from popnet.song import Task, sung_lines
+from popnet.text.fingerprints import RUN_WORDS
+from popnet.text.words import split_words
 
 _LOOP_CONTEXT_TOKENS = 3
 _MAX_WORDLESS_TOKENS = 8
@@ -23,6 +27,7 @@ class TokenKinds:
     """A vocabulary, sorted once by what each token's text can do to a draft."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         self.end_id, self.texts = vocabulary.end_id, vocabulary.token_texts()
         self.is_word = np.array([bool(_WORDLIKE.search(text)) for text in self.texts])
         self._others = {t: self.texts[t] for t in np.flatnonzero(~self.is_word).tolist()}
@@ -38,13 +43,14 @@ class TokenKinds:
 
 class Candidate:
     def __init__(
-        self, kinds: TokenKinds, task: Task, decoding: Decoding, source: list[int]
+        self, kinds: TokenKinds, task: Task, decoding: Decoding, source: list[int], guard: Guard
     ) -> None:
         self.kinds, self.task, self.decoding = kinds, task, decoding
         self.tokens: list[int] = []
         self.ended = False  # by the model's choice, rather than at the token limit
-        self._source = source
-        self._line = ""
+        self._source, self._guard = source, guard
+        self._line, self._line_start = "", 0
+        self._sung: list[str] = []  # the words of the lines above, repeats written out
         self._wordless_tokens = 0
         self._has_word = self._after_blank_line = False
         self._followers: dict[tuple[int, ...], tuple[int, ...]] = defaultdict(tuple)
@@ -52,6 +58,11 @@ class Candidate:
     @property
     def done(self) -> bool:
         return self.ended or len(self.tokens) >= self.decoding.max_tokens
+
+    def step(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None:
+        self.steer(logits)
+        token = draw(logits, self.decoding, self.allows, rng)
+        self.add(self.kinds.end_id if token is None else token)
 
     def steer(self, logits: NDArray[np.float32]) -> None:
         """Applies the penalties to the next token's logits, and rules out what cannot follow."""
@@ -73,9 +84,21 @@ class Candidate:
             logits[self.endings()] = -np.inf
 
     def allows(self, token: int) -> bool:
-        """Judged on the decoded word, so that no other split into tokens gets round it."""
-        line = self._line[-40:] + self.kinds.texts[token]
-        return not ends_in_slur(line) and (self.decoding.references or f"[{REPEAT[:3]}" not in line)
+        if token in self.endings():
+            return True
+        # Decoded together, because a letter's bytes may lie in several tokens.
+        text = self.kinds.vocabulary.decode([*self.tokens[self._line_start :], token])
+        line = text.rpartition("\n")[2]
+        before = self._sung[-RUN_WORDS:]
+        if f"[{REPEAT[:3]}" in line:
+            if not self.decoding.references:
+                return False
+            # A repeat brings words together that were never written side by side.
+            recalled = self._sung_words([*self.tokens, token])[len(self._sung) :]
+            if self._guard.copies(before + recalled):
+                return False
+        words = split_words(sung_part(line))
+        return not words or self._guard.allows(before + words)
 
     def endings(self) -> list[int]:
         """The tokens that would end it now: a line ends at its break, a verse at a blank line."""
@@ -101,8 +124,21 @@ class Candidate:
             if self.decoding.loop_penalty:
                 self._followers[tuple(self.tokens[-_LOOP_CONTEXT_TOKENS:])] += (token,)
         self.tokens.append(token)
+        if complete:
+            self._line_start, self._sung = len(self.tokens) - 1, self._words_above()
 
     def fork(self) -> "Candidate":
         twin = copy(self)
         twin.tokens, twin._followers = self.tokens.copy(), copy(self._followers)
         return twin
+
+    def _words_above(self) -> list[str]:
+        text = self.kinds.vocabulary.decode(self.tokens[self._line_start :])
+        finished = text.split("\n")[bool(self._line_start) : -1]
+        if any(REPEAT in line for line in finished):
+            return self._sung_words(self.tokens)
+        return self._sung + split_words(" ".join(map(sung_part, finished)))
+
+    def _sung_words(self, tokens: list[int]) -> list[str]:
+        sections = read_model_text(self.kinds.vocabulary.decode(tokens))
+        return split_words(" ".join(sung_lines(sections)))

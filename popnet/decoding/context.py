@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from popnet.decoding.candidate import Candidate
 from popnet.models.engine import Cursor
 
 
@@ -12,11 +11,11 @@ class SlidingContext:
     def __init__(self, cursor: Cursor, room_tokens: int) -> None:
         self.cursor, self._room, self._used = cursor, room_tokens, 0
 
-    def advance(self, candidates: Sequence[Candidate]) -> None:
-        """Feeds each row its candidate's newest token."""
+    def advance(self, rows: Sequence[list[int]]) -> None:
+        """Feeds each row the newest of its tokens."""
         count = 1
         if self._used == self._room:
             self.cursor.rewind(0)
             self._used, count = 0, (self._room + 1) // 2
-        self.cursor.feed([candidate.tokens[-count:] for candidate in candidates])
+        self.cursor.feed([tokens[-count:] for tokens in rows])
         self._used += count

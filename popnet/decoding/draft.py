@@ -16,12 +16,13 @@ class Draft(Song):
 
     task: Task
     seed: int  # writes this draft again
+    missed: tuple[str, ...] = ()  # a sentence for each thing asked for that it lacks
 
 
 def read_model_text(text: str, cut_off: bool = False) -> tuple[Section, ...]:
     """With `cut_off`, the last line is unfinished, and goes unless it is most of the text."""
     raw_lines = [line.strip() for line in text.split("\n")]
-    if cut_off and sum(len(_sung(line)) for line in raw_lines[:-1]) > len(raw_lines[-1]):
+    if cut_off and sum(len(sung_part(line)) for line in raw_lines[:-1]) > len(raw_lines[-1]):
         raw_lines.pop()
     sections: list[Section] = []
     latest: dict[str, Section] = {}
@@ -37,11 +38,11 @@ def read_model_text(text: str, cut_off: bool = False) -> tuple[Section, ...]:
             sections.append(latest[marker[2]])
         elif marker and not marker[1]:
             label = marker[2]
-        elif sung := _sung(line):
+        elif sung := sung_part(line):
             lines.append(sung)
     return tuple(sections)
 
 
-def _sung(line: str) -> str:
+def sung_part(line: str) -> str:
     line = " ".join(_UNSHOWN.sub("", line).split())
     return line if any(map(str.isalnum, line)) else ""

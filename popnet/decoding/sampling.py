@@ -1,54 +1,72 @@
 """The one sampling loop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from popnet.decoding.candidate import Candidate
 from popnet.decoding.context import SlidingContext
 from popnet.decoding.settings import Decoding
 
+_MAX_REFUSALS = 200
+
+
+class Row(Protocol):
+    """A text that grows by a token a step."""
+
+    tokens: list[int]
+
+    @property
+    def done(self) -> bool: ...
+
+    def step(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None: ...
+
 
 def sample(
-    context: SlidingContext, first: Candidate, count: int, seed: int
-) -> Iterator[list[Candidate]]:
-    """Writes a batch of candidates from consecutive seeds, and yields it after each token."""
-    cursor = context.cursor
-    candidates = [first.fork() for _ in range(count)]
-    live = [(c, np.random.default_rng(seed + row)) for row, c in enumerate(candidates)]
-    if count > 1:
-        cursor.select([0] * count)
+    context: SlidingContext, rows: Sequence[Row], rngs: Sequence[np.random.Generator]
+) -> Iterator[None]:
+    """Forks the context's one row, writes all of `rows` as a batch, and yields after each token."""
+    cursor, live = context.cursor, list(zip(rows, rngs, strict=True))
+    cursor.select([0] * len(live))
     while True:
-        for (candidate, rng), logits in zip(live, cursor.logits, strict=True):
-            candidate.steer(logits)
-            candidate.add(_draw(candidate, logits, rng))
-        yield candidates
-        rows = [row for row, (candidate, _) in enumerate(live) if not candidate.done]
-        if not rows:
+        for (row, rng), logits in zip(live, cursor.logits, strict=True):
+            row.step(logits, rng)
+        yield
+        kept = [index for index, (row, _) in enumerate(live) if not row.done]
+        if not kept:
             return
-        if len(rows) < len(live):
-            cursor.select(rows)
-            live = [live[row] for row in rows]
-        context.advance([candidate for candidate, _ in live])
+        if len(kept) < len(live):
+            cursor.select(kept)
+            live = [live[index] for index in kept]
+        context.advance([row.tokens for row, _ in live])
 
 
-def _draw(candidate: Candidate, logits: NDArray[np.float32], rng: np.random.Generator) -> int:
-    while True:
-        tokens, chances = next_token_chances(logits, candidate.decoding)
+def draw(
+    logits: NDArray[np.float32],
+    decoding: Decoding,
+    allows: Callable[[int], bool],
+    rng: np.random.Generator,
+) -> int | None:
+    """None at a dead end. The logits of the tokens that were refused become minus infinity."""
+    for _ in range(_MAX_REFUSALS):
+        tokens, chances = next_token_chances(logits, decoding)
+        if not len(tokens):
+            break
         token = int(tokens[chances.cumsum()[:-1].searchsorted(rng.random(), "right")])
-        if candidate.allows(token):
+        if allows(token):
             return token
         logits[token] = -np.inf
+    return None
 
 
 def next_token_chances(
     logits: NDArray[np.float32], decoding: Decoding
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """The tokens that top-k and top-p keep, likeliest first, and their probabilities."""
-    if decoding.temperature == 0:
-        return logits.argmax(0, keepdims=True), np.ones(1)
-    tokens = best_indices(logits, decoding.top_k or len(logits))
+    tokens = best_indices(logits, (decoding.top_k or len(logits)) if decoding.temperature else 1)
+    if len(tokens) < 2:
+        return tokens, np.ones(len(tokens))
     weights = np.exp((logits[tokens] - logits[tokens[0]]).astype(np.float64) / decoding.temperature)
     if decoding.top_p < 1:
         kept = weights.cumsum().searchsorted(decoding.top_p * weights.sum()) + 1

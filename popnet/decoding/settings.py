@@ -7,8 +7,9 @@ from popnet.errors import require_between, require_one_of
 from popnet.models.prompt import PAPER_LENGTHS
 from popnet.song import Task
 
-PRESETS = ("default", "paper")
+PRESETS = ("default", "plain", "paper")
 MAX_TOKENS = 4000
+MAX_LINE_TOKENS = 100
 MAX_BEAMS = 16
 
 
@@ -45,9 +46,11 @@ class Decoding:
 
 
 def preset_decoding(preset: str, task: Task, seq2seq: bool, median_words: int) -> Decoding:
-    """The default's lengths follow the model's training songs; the paper's are its own."""
+    """The default's are for one line. Plain lengths follow the model's training songs."""
     require_one_of("preset", preset, PRESETS)
     if preset == "default":
+        return Decoding(min_tokens=0, max_tokens=MAX_LINE_TOKENS, temperature=0.8, top_k=100)
+    if preset == "plain":
         return Decoding(
             min_tokens=median_words * 2 // 3,
             max_tokens=min(MAX_TOKENS, 40 + 3 * median_words),

@@ -6,8 +6,10 @@ import gradio as gr
 
 from popnet.analysis.report import report_style
 from popnet.corpus.build import read_songs
-from popnet.demo import compare
+from popnet.demo.compare import compare_tab
+from popnet.demo.controls import asset
 from popnet.demo.corpus import corpus_tab
+from popnet.demo.write import write_tab
 from popnet.errors import PopNetError
 from popnet.lyricist import Lyricist
 
@@ -24,9 +26,11 @@ def build_app(models: dict[str, str], data: Sequence[str]) -> gr.Blocks:
     )
     app = gr.Blocks(title="PopNet", analytics_enabled=False, delete_cache=(3600, 3600))
     with app:
-        gr.Markdown("# PopNet\nType a title, and three models write pop lyrics for it.")
+        gr.Markdown("# PopNet\nType a title, and get a song to work on.")
+        with gr.Tab("Write"):
+            write_tab(lyricists)
         with gr.Tab("Compare"):
-            compare.compare_tab(lyricists)
+            compare_tab(lyricists)
         with gr.Tab("Corpus") as tab:
             corpus_tab(tab, songs, about)
     app.queue(max_size=_MAX_QUEUE)
@@ -41,7 +45,7 @@ def serve(app: gr.Blocks, host: str | None, port: int | None, open_browser: bool
             server_port=port,
             inbrowser=open_browser,
             theme=gr.themes.Default(primary_hue="violet", font=fonts, font_mono=["monospace"]),
-            css=compare.STYLE + report_style(),
+            css=asset("editor.css") + asset("compare.css") + report_style(),
             footer_links=[],
             max_file_size=_MAX_UPLOAD,
             ssr_mode=False,

@@ -1,7 +1,6 @@
 """The Compare tab: one title, and three models writing side by side."""
 
 import html
-import secrets
 import time
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
@@ -10,8 +9,10 @@ import gradio as gr
 
 from popnet.decoding.draft import Draft
 from popnet.decoding.settings import PRESETS
+from popnet.demo.controls import EXAMPLE_TITLES, WRITING_QUEUE, read_seed
 from popnet.errors import PopNetError
-from popnet.lyricist import Lyricist, Options
+from popnet.lyricist import Lyricist
+from popnet.request import Options
 from popnet.song import TASKS, Task
 
 COLUMNS = {
@@ -19,31 +20,19 @@ COLUMNS = {
     "gpt2": ("Fine-tuned GPT-2", "The same model, after learning songs"),
     "lstm": ("LSTM", "A small model that knows only songs"),
 }
-STYLE = """
-.sheet { border: 1px solid var(--border-color-primary); border-radius: 10px; padding: 1rem 1.2rem;
-  background: var(--block-background-fill); min-height: 17rem; }
-.sheet h2 { font-size: 1.05rem; margin: 0 !important; }
-.sheet .about { font-size: .85rem; opacity: .7; margin: 0 0 .8rem; }
-.lyrics p { font: 1.05rem/1.5 Georgia, serif; margin: 0 0 0 1em; text-indent: -1em;
-  overflow-wrap: anywhere; min-height: .8em; }
-.lyrics p.label { font: 600 .75rem/2 system-ui, sans-serif; letter-spacing: .06em;
-  color: var(--color-accent); }
-.sheets .html-container { padding: 0; }
-"""
-_EXAMPLES = ["Midnight Laundromat", "Call Me When It Rains", "Gasoline Summer", "Almost Home"]
+_PRESETS = "Default plans the form, hook and rhyme; plain shows each model on its own"
+_NOT_PAPER = "The paper's decoding sets its own"
 _WRITING = "Writing…"
 _SECONDS_A_FRAME = 0.15  # the page needs no more, and each frame takes a core from the models
 
 
 def compare_tab(lyricists: Mapping[str, Lyricist]) -> None:
     with gr.Row(equal_height=True):
-        title = gr.Textbox(
-            label="Title", placeholder="Paper Moon Motel", autofocus=True, max_lines=1, scale=3
-        )
+        title = gr.Textbox(label="Title", placeholder="Paper Moon Motel", max_lines=1, scale=3)
         task = gr.Radio(list(TASKS), value="verse", label="Write a", scale=2, min_width=300)
         write = gr.Button("Write", variant="primary", scale=1, min_width=110)
         stop = gr.Button("Stop", scale=0, min_width=80)
-    gr.Examples(_EXAMPLES, title, label="Or try", api_visibility="private")
+    gr.Examples(EXAMPLE_TITLES, title, label="Or try", api_visibility="private")
     with gr.Row(elem_classes="sheets"):
         sheets = []
         for name in COLUMNS:
@@ -52,18 +41,16 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> None:
     note = gr.Markdown(elem_id="note")
     with gr.Accordion("Settings", open=False), gr.Row():
         seed = gr.Textbox(label="Seed", placeholder="a new one each time", max_lines=1)
-        preset = gr.Radio(list(PRESETS), value="default", label="Decoding")
-        temperature = gr.Slider(
-            0.1, 1.5, 0.9, step=0.05, label="Temperature", info="Default decoding"
-        )
-        top_p = gr.Slider(0.1, 1.0, 1.0, step=0.01, label="Top-p", info="Default decoding")
+        preset = gr.Radio(list(PRESETS), value="default", label="Decoding", info=_PRESETS)
+        temperature = gr.Slider(0.1, 1.5, 0.8, step=0.05, label="Temperature", info=_NOT_PAPER)
+        top_p = gr.Slider(0.1, 1.0, 1.0, step=0.01, label="Top-p", info=_NOT_PAPER)
 
     def compare(
         title: str, task: Task, seed: str, preset: str, temperature: float, top_p: float
     ) -> Iterator[list[str]]:
         try:
-            options = Options(task=task, seed=_read_seed(seed), preset=preset)
-            if preset == "default":
+            options = Options(task=task, seed=read_seed(seed), preset=preset)
+            if preset != "paper":
                 options |= Options(temperature=temperature, top_p=top_p)
             yield from _frames(lyricists, title or "", options)
         except PopNetError as error:
@@ -75,6 +62,7 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> None:
         [title, task, seed, preset, temperature, top_p],
         [*sheets, note],
         api_name="compare",
+        concurrency_id=WRITING_QUEUE,
         show_progress="hidden",
     )
     stop.click(
@@ -97,13 +85,6 @@ def _frames(lyricists: Mapping[str, Lyricist], title: str, options: Options) -> 
             yield [*map(_sheet, COLUMNS, drafts), _WRITING]
             shown_at = time.monotonic()
     yield [*map(_sheet, COLUMNS, drafts), f"Seed {options['seed']} writes these again."]
-
-
-def _read_seed(text: str | None) -> int:
-    try:
-        return int(text) if text and text.strip() else secrets.randbelow(10**6)
-    except ValueError:
-        raise PopNetError("The seed must be a whole number, or empty.") from None
 
 
 def _sheet(name: str, draft: Draft | None) -> str:

@@ -15,7 +15,7 @@ from popnet.models.fast.lstm_engine import LSTMEngine
 from popnet.models.prompt import Prompt
 from popnet.storage import digest_files
 
-_GRAPH_VERSION = 1  # raise it with any change to a converter
+_GRAPH_VERSION = 2  # raise it with any change to a converter
 _CALIBRATION_SONGS, _CALIBRATION_TOKENS = 4, 192
 
 

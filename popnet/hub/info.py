@@ -18,6 +18,7 @@ class ModelInfo:
     prompt_format: PromptFormat = PAPER_FORMAT
     # The median length of each task's training text, repeated sections aside.
     median_words: dict[Task, int] = field(default_factory=PAPER_LENGTHS.copy)
+    plans_lines: bool = False  # whether it learnt to state a line's count and last word first
     training: dict[str, Any] = field(default_factory=dict)  # settings and losses, for the record
 
     def save(self, folder: Path) -> None:
@@ -31,7 +32,11 @@ class ModelInfo:
         try:
             prompt_format = PromptFormat(**saved["prompt_format"])
             return cls(
-                tuple(saved["tasks"]), prompt_format, saved["median_words"], saved["training"]
+                tuple(saved["tasks"]),
+                prompt_format,
+                saved["median_words"],
+                saved["plans_lines"],
+                saved["training"],
             )
         except (KeyError, TypeError) as error:
             raise PopNetError(f"{folder / MANIFEST} is damaged: {error!r}.") from error

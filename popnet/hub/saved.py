@@ -12,6 +12,7 @@ from popnet.errors import PopNetError
 from popnet.hub.info import ModelInfo
 from popnet.locate import STARTER, cached_folder, download, looks_like_repo_id
 from popnet.models.vocabulary import Vocabulary
+from popnet.text.fingerprints import Fingerprints
 
 GPT2 = "openai-community/gpt2"
 NAMED_MODELS: dict[str, str | Path] = {
@@ -21,12 +22,13 @@ NAMED_MODELS: dict[str, str | Path] = {
 }
 ADAPTER_CONFIG = "adapter_config.json"
 LYRIC_TOKENS = "lyric_tokens.json"
+FINGERPRINTS = "fingerprints.npz"
 
 _ESSENTIAL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 # No code and no pickle is ever fetched.
 _MODEL_FILES = [
     *("popnet.json", "config.json", ADAPTER_CONFIG, LYRIC_TOKENS, "generation_config.json"),
-    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", FINGERPRINTS),
     *("model*.safetensors", "model.safetensors.index.json", "adapter_model.safetensors"),
 ]
 
@@ -55,6 +57,14 @@ class SavedModel:
         """The tokens that the fast path scores, commonest first; None for all of them."""
         path = self.folder / LYRIC_TOKENS
         return list(_read_json(path)["tokens"]) if path.exists() else None
+
+    def fingerprints(self) -> Fingerprints | None:
+        """None for a model that PopNet did not train. The starter models share one file."""
+        shared = self.folder.parent == STARTER.resolve()
+        path = (STARTER if shared else self.folder) / FINGERPRINTS
+        if self.info.training and not path.exists():
+            raise PopNetError(f"{path} is missing, so the copy guard cannot work.")
+        return Fingerprints.load(path) if path.exists() else None
 
     def vocabulary(self) -> Vocabulary:
         path = self.tokenizer_folder / "tokenizer.json"

@@ -11,7 +11,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenize
 from transformers.utils import logging
 
 from popnet.errors import PopNetError
-from popnet.hub.saved import SavedModel, save_lyric_tokens
+from popnet.hub.saved import FINGERPRINTS, SavedModel, save_lyric_tokens
 from popnet.models.lstm import LyricLSTM
 from popnet.storage import atomic_folder
 
@@ -62,6 +62,8 @@ def export_model(saved: SavedModel, folder: Path) -> None:
     with atomic_folder(folder) as partial:
         save_model(load_model(saved), load_tokenizer(saved), partial)
         save_lyric_tokens(saved.lyric_tokens(), partial)
+        if fingerprints := saved.fingerprints():
+            fingerprints.save(partial / FINGERPRINTS)
         saved.info.save(partial)
 
 

@@ -42,13 +42,13 @@ class PromptFormat:
         """What the LSTM's encoder reads, or what a causal model continues."""
         fields = [
             prompt.task,
-            prompt.genre and f"genre: {_inert(prompt.genre)}",
-            prompt.artist and f"artist: {_inert(prompt.artist)}",
+            prompt.genre and f"genre: {inert(prompt.genre)}",
+            prompt.artist and f"artist: {inert(prompt.artist)}",
             prompt.plan and "plan",
         ]
         header = ", ".join(field for field in fields if isinstance(field, str) and field)
         parts = [f" [{header}]"] if self.header and header else []
-        parts += [f" {_inert(prompt.title)}"] if self.titles else []
+        parts += [f" {inert(prompt.title)}"] if self.titles else []
         text = f"{''.join(parts)} {SEPARATOR}"
         # In lower case, a title's words are the same tokens as in the lyrics that sing it.
         return text.lower() if seq2seq else START + text
@@ -60,7 +60,7 @@ class PromptFormat:
         for section, repeat in zip(sections, repeats, strict=True):
             label = [f"[{REPEAT * repeat}{section.label}]"] if section.label else []
             lines = () if repeat and label else section.lines
-            stanzas.append("\n".join([*label, *(_line(line, plan) for line in lines)]))
+            stanzas.append("\n".join([*label, *(written_line(line, plan) for line in lines)]))
         return " " + "\n\n".join(stanzas)
 
 
@@ -68,11 +68,18 @@ PAPER_FORMAT = PromptFormat(header=False, references=False)
 PAPER_LENGTHS: dict[Task, int] = {"line": 5, "verse": 25, "song": 300}
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A person's words, with nothing in them that could pass for a marker."""
     return " ".join(re.sub(r"\?+", "?", text).translate(_INERT).split())
 
 
-def _line(line: str, plan: bool) -> str:
+def line_plan(syllables: int, last_word: str = "") -> str:
+    """With no last word, the part of the plan that comes before it."""
+    return f"{syllables} {last_word}|" if last_word else str(syllables)
+
+
+def written_line(line: str, plan: bool) -> str:
     line = line.replace("|", "/")
-    return f"{count_syllables(line)} {''.join(split_words(line)[-1:])}| {line}" if plan else line
+    if not plan:
+        return line
+    return f"{line_plan(count_syllables(line), ''.join(split_words(line)[-1:]))} {line}"

@@ -14,12 +14,12 @@ UNLIMITED_CONTEXT = 10**9
 
 
 class RecurrentCursor:
-    """An LSTM has no cache to cut, so rewinding runs the kept tokens through it again."""
+    """An LSTM has no cache to cut, so a rewind goes back to the last fork and runs on from it."""
 
     def __init__(self, step: Step, first_state: State, start_id: int) -> None:
         self._step = step
-        self.logits, self._started = step(np.array([start_id]), first_state)
-        self._state = self._started
+        self.logits, self._state = step(np.array([start_id]), first_state)
+        self._forks = {0: self._state}  # by the tokens fed, the state that all later rows came from
         self._fed = np.empty((1, 0), np.int64)
 
     def feed(self, tokens: Sequence[Sequence[int]]) -> None:
@@ -29,11 +29,15 @@ class RecurrentCursor:
         self._fed = np.hstack([self._fed, ids])
 
     def select(self, rows: Sequence[int]) -> None:
+        if len(self._fed) == 1:
+            self._forks[self._fed.shape[1]] = self._state
         index = np.array(rows)
         self.logits, self._fed = self.logits[index], self._fed[index]
         self._state = tuple(part[index] for part in self._state)
 
     def rewind(self, tokens: int) -> None:
-        kept, self._fed = self._fed[:, :tokens], self._fed[:, :0]
-        self._state = tuple(part.repeat(len(kept), 0) for part in self._started)
+        self._forks = {fed: state for fed, state in self._forks.items() if fed <= tokens}
+        start = max(self._forks)
+        kept, self._fed = self._fed[:, start:tokens], self._fed[:, :start]
+        self._state = tuple(part.repeat(len(kept), 0) for part in self._forks[start])
         self.feed(kept.tolist())

@@ -26,3 +26,8 @@ def find_repeats(sections: Sequence[Section]) -> list[bool]:
         if not repeats[-1]:
             earlier.append(pairs)
     return repeats
+
+
+def fresh_sections(sections: Sequence[Section]) -> list[Section]:
+    repeats = find_repeats(sections)
+    return [section for section, repeat in zip(sections, repeats, strict=True) if not repeat]

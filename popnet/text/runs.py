@@ -2,22 +2,26 @@
 
 import zlib
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER = 0x9E3779B97F4A7C15
 
 
 def hash_runs(words: Sequence[str], run_words: int) -> NDArray[np.uint64]:
-    """One hash a run, in order; a text shorter than a run is a single run.
+    """One hash a run, in order; a text shorter than a run has none.
 
     Apostrophes are ignored, because transcribers disagree about them.
     """
+    if len(words) < run_words:
+        return np.empty(0, np.uint64)
     spellings = " ".join(words).replace("'", "").encode().split()
     codes = np.fromiter(map(zlib.crc32, spellings), np.uint64, len(spellings))
-    run_words = min(run_words, len(codes))
-    hashes = np.zeros(len(codes) - run_words + 1, np.uint64)
-    for offset in range(run_words):
-        hashes = (hashes + codes[offset : offset + len(hashes)]) * _MULTIPLIER
-    return hashes
+    return np.convolve(codes, _powers(run_words), "valid").astype(np.uint64, copy=False)
+
+
+@cache
+def _powers(count: int) -> NDArray[np.uint64]:
+    return np.array([pow(_MULTIPLIER, n + 1, 2**64) for n in range(count)], np.uint64)

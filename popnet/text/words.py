@@ -3,12 +3,17 @@
 import re
 import unicodedata
 
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 
 
 def split_words(text: str) -> list[str]:
     """Lower-case words without punctuation. An apostrophe inside a word stays: "don't"."""
     return _WORD.findall(text.lower().replace("’", "'"))
+
+
+def find_words(text: str) -> list[re.Match[str]]:
+    """The same words, as they stand in `text`."""
+    return list(_WORD.finditer(text))
 
 
 def match_key(text: str) -> str:

@@ -10,7 +10,7 @@ from popnet.corpus.tasks import task_targets
 from popnet.models.prompt import Prompt, PromptFormat
 from popnet.models.vocabulary import Vocabulary
 from popnet.song import Section, Song, Task, sung_lines
-from popnet.text.repeats import find_repeats
+from popnet.text.repeats import fresh_sections
 
 # A whole song already holds its lines and verses, so a model of all three tasks needs only
 # enough of the short ones to learn where they stop.
@@ -89,10 +89,6 @@ def epoch_lessons(
 
 
 def median_words(songs: Sequence[Song], task: Task) -> int:
-    lengths = []
-    for _, sections in plain_lessons(songs, task):
-        fresh = (
-            s for s, repeat in zip(sections, find_repeats(sections), strict=True) if not repeat
-        )
-        lengths.append(len(" ".join(sung_lines(fresh)).split()))
+    targets = (fresh_sections(sections) for _, sections in plain_lessons(songs, task))
+    lengths = [len(" ".join(sung_lines(sections)).split()) for sections in targets]
     return round(statistics.median(lengths or [0]))

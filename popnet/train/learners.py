@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from transformers import PreTrainedTokenizerFast
 
 from popnet.errors import PopNetError
-from popnet.hub.saved import GPT2, find_model
+from popnet.hub.saved import GPT2, SavedModel, find_model
 from popnet.hub.weights import Model, load_model, load_tokenizer
 from popnet.models.lstm import LyricLSTM, LyricLSTMConfig
 from popnet.models.prompt import END
@@ -21,7 +21,7 @@ from popnet.train.causal_loss import CausalLoss
 from popnet.train.examples import Example, ExampleMaker, context_tokens, epoch_lessons
 from popnet.train.lstm_loss import LSTMLoss
 from popnet.train.settings import GPT2Settings, LSTMSettings
-from popnet.train.token_use import common_tokens, lyric_tokens
+from popnet.train.token_use import common_tokens
 
 _BASE_MODELS = {
     "starter": "gpt2",
@@ -41,7 +41,7 @@ class Learner:
     make_examples: ExampleMaker
     make_batches: Callable[[Sequence[Example], int, random.Random], list[Batch]]
     learning_rate: float  # unless the settings name one
-    lyric_tokens: list[int] | None = None
+    parent: SavedModel | None  # the model that it starts from
 
 
 def causal_learner(
@@ -66,13 +66,13 @@ def causal_learner(
     loss = CausalLoss(model, common)
     loss.speed_up(device, bf16)
     learning_rate = (2e-4 if saved.is_adapter else 1e-3) if settings.lora else 5e-5
-    tokens = lyric_tokens(songs, make_examples, saved.lyric_tokens())
     tokenizer = load_tokenizer(saved)
-    return Learner(model, tokenizer, loss, make_examples, packed_batches, learning_rate, tokens)
+    return Learner(model, tokenizer, loss, make_examples, packed_batches, learning_rate, saved)
 
 
 def lstm_learner(settings: LSTMSettings, songs: list[Song]) -> Learner:
-    if settings.from_scratch:
+    saved = None if settings.from_scratch else find_model("lstm")
+    if saved is None:
         tokenizer = _train_tokenizer(settings, songs)
         config = LyricLSTMConfig(
             vocab_size=len(tokenizer),
@@ -82,7 +82,6 @@ def lstm_learner(settings: LSTMSettings, songs: list[Song]) -> Learner:
         )
         model = LyricLSTM(config)
     else:
-        saved = find_model("lstm")
         model, tokenizer = load_model(saved), load_tokenizer(saved)
     model.config.dropout = settings.dropout
     copy = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
@@ -91,7 +90,7 @@ def lstm_learner(settings: LSTMSettings, songs: list[Song]) -> Learner:
     make_examples = ExampleMaker(vocabulary, settings.prompt_format, True, max_tokens)
     learning_rate = 3e-3 if settings.from_scratch else 3e-4
     return Learner(
-        model, tokenizer, LSTMLoss(model), make_examples, like_length_batches, learning_rate
+        model, tokenizer, LSTMLoss(model), make_examples, like_length_batches, learning_rate, saved
     )
 
 

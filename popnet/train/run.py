@@ -13,10 +13,11 @@ from accelerate import Accelerator
 
 from popnet.errors import PopNetError
 from popnet.hub.info import ModelInfo
-from popnet.hub.saved import save_lyric_tokens
+from popnet.hub.saved import FINGERPRINTS, save_lyric_tokens
 from popnet.hub.weights import save_model
 from popnet.song import Song
 from popnet.storage import MANIFEST, atomic_folder, check_replaceable
+from popnet.text.fingerprints import Fingerprints
 from popnet.train.checkpoint import Checkpoint
 from popnet.train.display import Display, save_loss_curve
 from popnet.train.examples import median_words
@@ -27,6 +28,7 @@ from popnet.train.progress import Progress
 from popnet.train.settings import GPT2Settings, LSTMSettings, Settings
 from popnet.train.songs import training_songs
 from popnet.train.team import on_main
+from popnet.train.token_use import lyric_tokens
 
 # These name places or change how a run is shown and stored, so a resumed run may differ in them.
 _INCIDENTAL = (
@@ -91,8 +93,10 @@ def _train(
 ) -> None:
     output = settings.output_folder
     learner = make_learner(accelerator, settings, songs)
+    inherited_prints = learner.parent.fingerprints() if learner.parent else None
     lengths = {task: median_words(songs, task) for task in settings.tasks}
-    info = ModelInfo(settings.tasks, settings.prompt_format, lengths)
+    plans_lines = settings.header and settings.plan_share > 0
+    info = ModelInfo(settings.tasks, settings.prompt_format, lengths, plans_lines)
     loop = TrainingLoop(accelerator, learner, settings)
     precision = "bf16" if accelerator.mixed_precision == "bf16" else "fp32"
     accelerator.print(
@@ -123,7 +127,10 @@ def _train(
         with checkpoint.guard_write(output), atomic_folder(output) as folder:
             model = learner.model.half() if settings.save_half else learner.model
             save_model(model, learner.tokenizer, folder)
-            save_lyric_tokens(learner.lyric_tokens, folder)
+            if not isinstance(settings, LSTMSettings):
+                inherited = learner.parent.lyric_tokens() if learner.parent else None
+                save_lyric_tokens(lyric_tokens(songs, learner.make_examples, inherited), folder)
+            Fingerprints.of(songs, inherited_prints).save(folder / FINGERPRINTS)
             save_loss_curve(progress, folder / "loss.png")
             replace(info, training=record).save(folder)
         checkpoint.discard()
@@ -136,8 +143,9 @@ def _train(
 def _sampler(
     accelerator: Accelerator, learner: Learner, info: ModelInfo, title: str
 ) -> Callable[[], str]:
-    from popnet.lyricist import MAX_TITLE_CHARACTERS, Lyricist
+    from popnet.lyricist import Lyricist
     from popnet.models.torch_engine import torch_engine
+    from popnet.request import MAX_TITLE_CHARACTERS
 
     lyricist = Lyricist(torch_engine(learner.model), learner.make_examples.vocabulary, info)
     task = "verse" if "verse" in info.tasks else info.tasks[0]

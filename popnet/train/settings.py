@@ -36,7 +36,7 @@ class Settings:
     titles: bool = _setting(True, "put the title in the prompt")
     header: bool = _setting(True, "name the task, genre and artist in the prompt")
     references: bool = _setting(True, "refer to a repeated section instead of writing it out")
-    plan_share: float = _setting(0.25, "examples whose lines are planned first", _SHARE)
+    plan_share: float = _setting(0.7, "examples whose lines are planned first", _SHARE)
 
     epochs: int = _setting(6, "passes over the songs, at most", _COUNT)
     max_steps: int | None = _setting(None, "weight updates, at most", _COUNT)

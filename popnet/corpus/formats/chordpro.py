@@ -42,7 +42,8 @@ def _read_sheet(sheet: str) -> tuple[dict[str, str], str]:
             if name.startswith("start_of_"):
                 part = name.removeprefix("start_of_")
                 sung = part not in _UNSUNG
-                lines += ["", f"[{part}]"]
+                label = read_label(f"[{value}]") if value else None
+                lines += ["", f"[{label.name if label and label.name else part}]"]
             elif name.startswith("end_of_"):
                 sung = True
                 lines.append("")

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from popnet.models.engine import Cursor, Logits
 from popnet.models.fast.runtime import open_session
 
-_CACHE_GROWTH_TOKENS = 128
+_SPARE_SLOTS = 64
+_SEEN, _UNSEEN = np.float32(0), np.float32(-1e9)
 
 
 def is_plain_gpt2(config: Mapping[str, Any]) -> bool:
@@ -45,75 +46,78 @@ class GPT2Engine:
 
 
 class _GPT2Cursor:
+    """All rows lie in one cache, and a mask shows each row its own slots.
+
+    So a fork copies nothing, and a step reads the lyrics that the rows share only once.
+    """
+
     logits: Logits
 
     def __init__(self, engine: GPT2Engine, source: Sequence[int], extra: NDArray[np.intp]) -> None:
-        self._engine, self._source_tokens, self._length = engine, len(source), 0
+        self._engine, self._source_tokens = engine, len(source)
         self._extra, self._extra_rows = extra, engine.token_embedding[extra].astype(np.float32)
-        self._cache = self._empty_cache(1, 0)  # caches, rows, heads, capacity, head width
-        self._binding: Any = None
+        self._sees = np.empty((1, 0), bool)  # rows, slots in use
+        self._position = 0
+        self._cache = np.empty((engine.caches, 1, engine.heads, 0, engine.head_width), np.float32)
+        self._binding = engine.session.io_binding()
         self.feed([source])
 
     def feed(self, tokens: Sequence[Sequence[int]]) -> None:
-        ids = np.array(tokens)
-        # The attention kernel takes several tokens or several rows, but not both.
-        for part in [ids] if len(ids) == 1 else np.hsplit(ids, ids.shape[1]):
-            self._step(part)
-
-    def select(self, rows: Sequence[int]) -> None:
-        self._move(rows, self._cache.shape[3])
-        self.logits = self.logits[list(rows)]
-
-    def rewind(self, tokens: int) -> None:
-        self._length = self._source_tokens + tokens
-
-    def _step(self, ids: NDArray[np.intp]) -> None:
-        engine = self._engine
-        rows, end = len(ids), self._length + ids.shape[1]
-        if end > self._cache.shape[3]:
-            self._move(range(rows), end + -end % _CACHE_GROWTH_TOKENS)
+        engine, ids = self._engine, np.array(tokens)
+        rows, count = ids.shape
+        if self._sees.shape[1] + ids.size > self._cache.shape[3]:
+            self._make_room(ids.size)
+        self._sees = np.hstack([self._sees, np.eye(rows, dtype=bool).repeat(count, 1)])
+        positions = engine.position_embedding[self._position : self._position + count]
+        self._position += count
         inputs = {
-            "embedded": engine.token_embedding[ids] + engine.position_embedding[self._length : end],
-            "last_positions": np.full(rows, end - 1, np.int32),
-            "length": np.array([end], np.int32),
+            "embedded": (engine.token_embedding[ids] + positions).reshape(1, ids.size, -1),
+            # The kernel itself hides later tokens from earlier ones.
+            "unseen": np.where(self._sees, _SEEN, _UNSEEN).repeat(count, 0)[None, None],
+            "row_ends": np.arange(count - 1, ids.size, count, dtype=np.int64),
+            "last_slot": np.array([self._sees.shape[1] - 1], np.int32),
+            "length": np.array([self._sees.shape[1]], np.int32),
         }
-        if self._binding is None:
-            self._bind()
         for name, value in inputs.items():
             self._binding.bind_cpu_input(name, value)
+        scored = self._bind_output("logits", np.empty((rows, len(engine.tokens)), np.float32))
+        state = self._bind_output("state", np.empty((rows, positions.shape[1]), np.float32))
         engine.session.run_with_iobinding(self._binding)
-        self._length = end
 
         self.logits = np.full((rows, len(engine.token_embedding)), -np.inf, np.float32)
-        for row, scored in zip(self.logits, self._scored, strict=True):
-            row[engine.tokens] = scored
+        for row, values in zip(self.logits, scored, strict=True):
+            row[engine.tokens] = values
         if len(self._extra):
             # Not BLAS, whose threads would spin on the cores that the next step needs.
-            self.logits[:, self._extra] = np.einsum("rw,tw->rt", self._state, self._extra_rows)
+            self.logits[:, self._extra] = np.einsum("rw,tw->rt", state, self._extra_rows)
 
-    def _move(self, rows: Sequence[int], capacity: int) -> None:
-        old, self._cache = self._cache, self._empty_cache(len(rows), capacity)
-        for new_row, row in enumerate(rows):
-            self._cache[:, new_row, :, : self._length] = old[:, row, :, : self._length]
-        self._binding = None
+    def select(self, rows: Sequence[int]) -> None:
+        self._sees, self.logits = self._sees[list(rows)], self.logits[list(rows)]
 
-    def _empty_cache(self, rows: int, capacity: int) -> NDArray[np.float32]:
-        engine = self._engine
-        return np.zeros(
-            (engine.caches, rows, engine.heads, capacity, engine.head_width), np.float32
-        )
+    def rewind(self, tokens: int) -> None:
+        self._position = self._source_tokens + tokens
+        self._sees &= self._sees.cumsum(1) <= self._position
+        self._drop_unseen()
 
-    def _bind(self) -> None:
-        """Past and present share one buffer, so a step appends to the cache and copies nothing."""
-        engine, rows = self._engine, self._cache.shape[1]
-        self._scored = np.empty((rows, len(engine.tokens)), np.float32)
-        self._state = np.empty((rows, engine.token_embedding.shape[1]), np.float32)
-        self._binding = engine.session.io_binding()
-        outputs = {"logits": self._scored, "state": self._state}
+    def _drop_unseen(self) -> None:
+        kept = np.flatnonzero(self._sees.any(0))
+        moved = np.flatnonzero(kept != np.arange(len(kept)))
+        self._cache[:, :, :, moved] = self._cache[:, :, :, kept[moved]]
+        self._sees = self._sees[:, kept]
+
+    def _make_room(self, tokens: int) -> None:
+        self._drop_unseen()
+        old, used = self._cache, self._sees.shape[1]
+        needed = used + tokens + _SPARE_SLOTS
+        if needed <= old.shape[3]:
+            return
+        self._cache = np.zeros((*old.shape[:3], needed * 3 // 2, old.shape[4]), np.float32)
+        self._cache[:, :, :, :used] = old[:, :, :, :used]
+        # Past and present share one buffer, so a step appends to the cache and copies nothing.
         for index, cache in enumerate(self._cache):
             self._binding.bind_cpu_input(f"past_{index}", cache)
-            outputs[f"present_{index}"] = cache
-        for name, array in outputs.items():
-            self._binding.bind_output(
-                name, "cpu", 0, array.dtype.type, array.shape, array.ctypes.data
-            )
+            self._bind_output(f"present_{index}", cache)
+
+    def _bind_output(self, name: str, array: NDArray[np.float32]) -> NDArray[np.float32]:
+        self._binding.bind_output(name, "cpu", 0, np.float32, array.shape, array.ctypes.data)
+        return array

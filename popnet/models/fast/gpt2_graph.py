@@ -23,8 +23,10 @@ def convert_gpt2(
     """
     body, config = model.transformer, model.config
     graph = Graph()
-    stream = graph.input("embedded", np.float32, ["rows", "tokens", config.n_embd])
-    graph.input("last_positions", np.int32, ["rows"])
+    stream = graph.input("embedded", np.float32, [1, "tokens", config.n_embd])
+    graph.input("unseen", np.float32, [1, 1, "tokens", "slots"])
+    graph.input("row_ends", np.int64, ["rows"])
+    graph.input("last_slot", np.int32, [1])
     graph.input("length", np.int32, [1])
     normed = graph.op("LayerNormalization", stream, *_pair(body.h[0].ln_1), epsilon=body.ln_f.eps)
 
@@ -60,9 +62,9 @@ def convert_gpt2(
 
 
 def _attention(graph: Graph, layer: int, packed: str, config: Any) -> str:
-    shape: list[int | str] = ["rows", config.n_head, "capacity", config.n_embd // config.n_head]
+    shape: list[int | str] = [1, config.n_head, "capacity", config.n_embd // config.n_head]
     past = [graph.input(f"past_{2 * layer + part}", np.float32, shape) for part in (0, 1)]
-    operands = (packed, "", "", *past, "last_positions", "length")
+    operands = (packed, "", "", *past, "last_slot", "length", "", "", "", "unseen")
     attended, *present = graph.ops(
         "GroupQueryAttention", 3, *operands, num_heads=config.n_head, kv_num_heads=config.n_head
     )
@@ -72,7 +74,7 @@ def _attention(graph: Graph, layer: int, packed: str, config: Any) -> str:
 
 
 def _output_layer(graph: Graph, normed: str, rows: Array, mean: Array, spread: Array) -> None:
-    standard = graph.op("Gather", normed, np.array(-1), axis=1)
+    standard = graph.op("Gather", graph.op("Squeeze", normed, np.array([0])), "row_ends")
     # What all rows share shifts every logit alike. It stays in fp32, because the paper's
     # repetition penalty multiplies logits and so depends on that shift.
     shared = rows.mean(0)

@@ -1,0 +1,180 @@
+"""One try at one line, held to its count and its rhyme a token at a time."""
+
+import re
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from popnet.composing.blueprint import PHRASE_WORDS
+from popnet.composing.endings import Endings
+from popnet.composing.lexicon import Lexicon, Mask
+from popnet.composing.reading import Reading, nats, softmax
+from popnet.decoding.guard import Guard
+from popnet.decoding.sampling import draw
+from popnet.decoding.settings import Decoding
+from popnet.text.pronunciation import spoken_words
+from popnet.text.syllables import word_syllables
+from popnet.text.words import split_words
+
+_NEVER = np.float32(-np.inf)
+_MAX_WORD_SYLLABLES = 5
+_TACKED_ON = re.compile(r"[,?!] [\w']+\W*$")  # "…, yeah": how a model pads a line or fakes a rhyme
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What all tries at a line share."""
+
+    lexicon: Lexicon
+    decoding: Decoding
+    guard: Guard
+    before: list[str]  # the words sung just ahead of it
+    fewest: int  # syllables
+    most: int
+    endings: Endings
+    max_tokens: int
+    tilt: NDArray[np.float32]  # added to the logits
+    phrases: set[tuple[str, ...]]  # the song's runs of PHRASE_WORDS words, which it may not repeat
+
+
+@dataclass(frozen=True)
+class Script:
+    """What a try is made to write. Each word of the title has a few spellings to choose from."""
+
+    plan: list[int]
+    opening: list[list[list[int]]]
+    closing: list[list[list[int]]]
+    closing_syllables: int = 0
+    spaced: bool = True  # whether the line's first token starts with a space
+
+
+class Attempt:
+    """`strain` is what the constraints cost: minus the log of the chance that the model, left
+    alone, would have kept to them.
+    """
+
+    def __init__(self, goal: Goal, script: Script) -> None:
+        self.goal, self.script = goal, script
+        self.tokens: list[int] = []
+        self.text = ""
+        self.strain = 0.0
+        self.reading = Reading()
+        self.finished = self.failed = False
+        self._queue = deque(script.plan)
+        self._spellings = deque(script.opening)
+        self._closing = script.closing
+        self._syllables = self._given_words = 0
+        self._words: list[str] = []
+
+    @property
+    def done(self) -> bool:
+        return self.failed or self.finished
+
+    def step(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None:
+        logits = logits[: len(self.goal.lexicon.texts)]
+        if len(self.tokens) >= self.goal.max_tokens:
+            self.failed = True
+        elif self._queue or self._spellings:
+            self._recite(logits)
+        else:
+            self._choose(logits, rng)
+
+    def _recite(self, logits: NDArray[np.float32]) -> None:
+        if not self._queue:
+            self._queue.extend(max(self._spellings.popleft(), key=lambda ids: logits[ids[0]]))
+        self._add(self._queue.popleft())
+        self._given_words = len(self._words)
+
+    def _choose(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None:
+        goal, chances = self.goal, softmax(logits)
+        scores = np.where(self._open_tokens(), logits + goal.tilt, _NEVER)
+        token = draw(scores, goal.decoding, self._allows, rng)
+        if token is None:
+            self.failed = True
+            return
+        self.strain += nats(np.einsum("t,t", chances, (scores > _NEVER).astype(np.float32)))
+        if goal.lexicon.is_break[token]:
+            self.reading.end = nats(chances[goal.lexicon.stops].sum())
+            self.finished = True
+            return
+        self.reading.tokens.append(nats(chances[token]))
+        if token in self._closers():
+            self._queue.extend(next(ids for ids in self._closing[0] if ids[0] == token))
+            self._spellings.extend(self._closing[1:])
+            self._closing = []
+            self._recite(logits)
+        else:
+            self._add(token)
+
+    def _open_tokens(self) -> Mask:
+        """All that the vocabulary's index can rule out; `_allows` judges the rest."""
+        goal, lexicon = self.goal, self.goal.lexicon
+        left = goal.most - self._syllables - self.script.closing_syllables * bool(self._closing)
+        if self.script.closing and not self._closing:
+            return lexicon.is_break | (lexicon.lyrical & ~lexicon.is_word)
+        allowed: Mask
+        if not self.text:
+            allowed = lexicon.lyrical & (lexicon.opens_word == self.script.spaced)
+        else:
+            allowed = lexicon.lyrical | lexicon.is_break if self._may_end() else lexicon.lyrical
+        # A word must leave room for the shortest ending, unless it is one.
+        spare = left - (0 if self._closing else goal.endings.shortest)
+        if spare < _MAX_WORD_SYLLABLES:
+            fits = lexicon.syllables <= spare if spare > 0 else ~lexicon.opens_word
+            if not self._closing:
+                fits = fits | (goal.endings.tokens & (lexicon.syllables <= left))
+            allowed = allowed & fits
+        if closers := self._closers():
+            allowed = allowed.copy()
+            allowed[closers] = True
+        return allowed
+
+    def _closers(self) -> list[int]:
+        """The title's first tokens, once it would bring the line to its count."""
+        total = self._syllables + self.script.closing_syllables
+        ready = self._closing and self.text and self.goal.fewest <= total <= self.goal.most
+        return [ids[0] for ids in self._closing[0]] if ready else []
+
+    def _may_end(self) -> bool:
+        return (
+            not self._closing
+            and self._syllables >= self.goal.fewest
+            and (self._given_words == len(self._words) or self._ends_well(self.text))
+        )
+
+    def _ends_well(self, text: str) -> bool:
+        return self.goal.endings.hold(split_words(text)[-1]) and not _TACKED_ON.search(text)
+
+    def _allows(self, token: int) -> bool:
+        goal, lexicon = self.goal, self.goal.lexicon
+        if lexicon.is_break[token] or token in self._closers():
+            return True
+        piece = lexicon.texts[token]
+        if not lexicon.is_word[token]:
+            after_word = self.text[-1:].isalpha() or (self.text[-1:] == "'" and piece in ",?!")
+            return after_word or (piece.strip() == "'" and self.text[-1:] in ("", ","))
+        if piece[0] != " " and self.text and not re.search(r"(?:[\w-]| ')$", self.text):
+            return False
+        words = split_words(self.text + piece)
+        if len(words) == self._given_words:  # it would change the user's last word
+            return False
+        count = _syllables(spoken_words(self.text + piece))
+        if self._closing:
+            fits = count + self.script.closing_syllables <= goal.most
+        else:
+            ends = goal.fewest <= count <= goal.most and self._ends_well(self.text + piece)
+            fits = ends or count + goal.endings.shortest <= goal.most
+        is_new = tuple(words[-PHRASE_WORDS:]) not in goal.phrases
+        return fits and is_new and goal.guard.allows(goal.before + words)
+
+    def _add(self, token: int) -> None:
+        self.tokens.append(token)
+        self.text = self.goal.lexicon.vocabulary.decode(self.tokens[len(self.script.plan) :])
+        self._words = split_words(self.text)
+        self._syllables = _syllables(spoken_words(self.text))
+
+
+def _syllables(words: list[str]) -> int:
+    return sum(map(word_syllables, words))

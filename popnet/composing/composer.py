@@ -1,0 +1,73 @@
+"""Fill a blueprint: for each line, batches of tries until one reads well, and the best kept."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from popnet.composing.blueprint import Slot
+from popnet.composing.reading import Reading
+from popnet.composing.tries import Demands, Tries
+from popnet.errors import PopNetError
+from popnet.text.pronunciation import in_dictionary
+from popnet.text.rhyme import last_word
+from popnet.text.words import split_words
+
+MAX_CANDIDATES = 32
+DEFAULT_CANDIDATES = 6
+_BATCHES, _BATCHES_IF_ASKED = 2, 5
+# When no line meets them all, demands are given up in this order, and the draft says so.
+_RETREATS = (Demands(), Demands(False), Demands(False, False), Demands(False, False, False))
+
+
+@dataclass(frozen=True)
+class Composer:
+    tries: Tries
+
+    def compose(self) -> Iterator[None]:
+        """Yields after each line."""
+        for slot in self.tries.blueprint.slots:
+            if not slot.text:
+                slot.text = self.best_lines(slot, 1)[0]
+                yield
+
+    def best_lines(self, slot: Slot, count: int) -> list[str]:
+        """Best first, each on a last word of its own if it can be. It may find under `count`."""
+        blueprint, taste = self.tries.blueprint, self.tries.taste
+        asked = slot.syllables is not None or bool(slot.rhyme and slot.rhyme.asked)
+        batches = (_BATCHES_IF_ASKED if asked or slot.hook else _BATCHES) + count - 1
+        found: dict[str, Reading] = {}
+        for demands in _RETREATS:
+            for turn in range(batches):
+                # A rhyme that nobody asked for is not worth a bad line, so a free one competes.
+                eased = demands if asked or turn < batches - 1 else replace(demands, rhyme=False)
+                found |= self.tries.batch(slot, eased, turn, partial(self._stands, slot, demands))
+                easy = {last_word(line) for line, r in found.items() if taste.reads_easily(r)}
+                # A hook is tried both ways: closing its line, and opening it.
+                if len(easy) >= count and (turn or not slot.hook):
+                    break
+            if found:
+                break
+        else:
+            number = blueprint.sung.index(slot) + 1
+            raise PopNetError(
+                f"The model found nothing that it may write for line {number}; "
+                "try another seed, or fewer words to avoid."
+            )
+        ranked = taste.ranked(found, slot, blueprint)
+        leaders = {last_word(line): line for line in reversed(ranked)}.values()
+        return sorted(ranked, key=lambda line: line not in leaders)[:count]
+
+    def _stands(self, slot: Slot, demands: Demands, line: str) -> bool:
+        blueprint, words = self.tries.blueprint, split_words(line)
+        others = [slot.replaces, *(other.text for other in blueprint.slots if not slot.hook)]
+        if any(words == split_words(other) for other in others):
+            return False
+        guessed = (w for w in words if not (in_dictionary(w) or w in self.tries.taste.own_words))
+        if slot.syllables and demands.count and any(guessed):
+            return False
+        # A line that returns has other neighbours each time.
+        for place in (place for place, other in enumerate(blueprint.sung) if other is slot):
+            before, after = blueprint.words_beside(place, line)
+            if self.tries.guard.copies(before + words + after):
+                return False
+        return True

@@ -1,0 +1,60 @@
+"""What can be counted in a song without a model."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from popnet.song import Section, Song, sung_lines
+from popnet.text.repeats import fresh_sections
+from popnet.text.rhyme import REACH_LINES, last_word, rhymes
+from popnet.text.words import split_words
+
+_LOOP_WORDS = 4
+
+
+def song_words(song: Song) -> list[str]:
+    return split_words(" ".join(song.lines))
+
+
+def fresh_words(song: Song) -> list[str]:
+    """With repeated sections aside."""
+    return split_words(" ".join(sung_lines(fresh_sections(song.sections))))
+
+
+def duplicate_line_share(song: Song) -> float:
+    """Of the lines outside repeated sections, those that an earlier one already sang."""
+    lines = [tuple(split_words(line)) for line in sung_lines(fresh_sections(song.sections))]
+    return 1 - len(set(lines)) / len(lines) if lines else 0.0
+
+
+def looping_share(song: Song) -> float:
+    """Of the runs of four words outside repeated sections, those that came before."""
+    words = fresh_words(song)
+    runs = list(zip(*(words[start:] for start in range(_LOOP_WORDS)), strict=False))
+    return 1 - len(set(runs)) / len(runs) if runs else 0.0
+
+
+def rhymed_line_share(song: Song) -> float:
+    """Of the lines outside repeated sections, those with a perfect rhyme near by in their own."""
+    rhymed = [flag for section in fresh_sections(song.sections) for flag in _rhymed(section)]
+    return sum(rhymed) / len(rhymed) if rhymed else 0.0
+
+
+def _rhymed(section: Section) -> list[bool]:
+    words = [last_word(line) for line in section.lines]
+    return [
+        any(rhymes(word, other) for other in words[max(i - REACH_LINES, 0) : i + REACH_LINES + 1])
+        for i, word in enumerate(words)
+    ]
+
+
+def distinct_pair_ratio(songs: Sequence[Song], references: Sequence[Song]) -> float:
+    """Distinct word pairs in all of `songs`, over those in all of `references`.
+
+    Repeated sections are set aside, and each song and its reference are cut to equal length.
+    """
+    ours, theirs = set[tuple[str, str]](), set[tuple[str, str]]()
+    for song, reference in zip(songs, references, strict=True):
+        words, real = fresh_words(song), fresh_words(reference)
+        ours.update(pairwise(words[: len(real)]))
+        theirs.update(pairwise(real[: len(words)]))
+    return len(ours) / len(theirs) if theirs else 0.0

@@ -2,6 +2,8 @@
 
 import argparse
 import tempfile
+import time
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -54,23 +56,22 @@ def exactly(lyricist: Lyricist, tokens: int, rows: int = 1, **options: int) -> p
 
 
 def finished_songs(model: str, lyricist: Lyricist, peer: peers.Peer) -> None:
-    vocabulary, totals = find_model(model).vocabulary(), {"popnet": 0.0, "peer": 0.0}
-    decoded = written_out = 0
+    """Against the time that the peer needs to decode each of the same songs once, written out."""
+    vocabulary, totals = find_model(model).vocabulary(), Counter[str]()
+    lyricist.write(TITLES[0], task="line")
     for title in TITLES:
-        drafts = list(lyricist.stream(title, seed=0))
+        started = time.perf_counter()
+        draft = lyricist.write(title, seed=0)
+        totals["popnet"] += (time.perf_counter() - started) / len(TITLES)
         prompt = prompt_of(model, title)
-        tokens = min(len(vocabulary.encode(drafts[-1].text)), 1024 - len(prompt))
-        decoded, written_out = decoded + len(drafts), written_out + tokens
-        jobs = {
-            "popnet": partial(lyricist.write, title, seed=0),
-            "peer": partial(peer, prompt, tokens, 1),
-        }
-        for name, seconds in median_seconds(jobs, 1).items():
-            totals[name] += seconds / len(TITLES)
+        tokens = min(len(vocabulary.encode(draft.text)), 1024 - len(prompt))
+        totals["peer"] += median_seconds({"": partial(peer, prompt, tokens, 1)}, 1)[""] / len(
+            TITLES
+        )
+        time.sleep(0.2)
     print(
-        f"A finished song: {totals['popnet']:.2f} s against {totals['peer']:.2f} s, "
-        f"{totals['peer'] / totals['popnet']:.2f} times; "
-        f"written out it has {written_out / decoded:.2f} times the tokens"
+        f"A default song: {totals['popnet']:.2f} s against {totals['peer']:.2f} s, "
+        f"{totals['popnet'] / totals['peer']:.2f} of the peer's time"
     )
 
 

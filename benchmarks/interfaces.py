@@ -34,6 +34,15 @@ def command() -> None:
         commands = {
             "popnet write, a 60-token verse": (POPNET, "write", TITLE, "--task", "verse", *length),
             "a minimal transformers script": (sys.executable, "-c", MINIMAL_SCRIPT, merged, TITLE),
+            "popnet write, a default verse": (
+                POPNET,
+                "write",
+                TITLE,
+                "--task",
+                "verse",
+                "--seed",
+                0,
+            ),
             "popnet write, a song": (POPNET, "write", TITLE, "--seed", 0),
         }
         rounds = [[run_process(*c) for c in commands.values()] for _ in range(ROUNDS)]
@@ -54,7 +63,7 @@ def python() -> None:
     waits = []
     for seed in range(ROUNDS):
         started = time.perf_counter()
-        next(draft for draft in lyricist.stream(TITLE, seed=seed) if len(draft.lines) > 1)
+        next(draft for draft in lyricist.stream(TITLE, seed=seed) if draft.lines)
         waits.append(time.perf_counter() - started)
     print(f"Python: first line at {statistics.median(waits):.2f} s")
 
@@ -73,24 +82,27 @@ def page() -> None:
             while server.poll() is None and not psutil.Process(server.pid).net_connections():
                 time.sleep(0.2)
             time.sleep(2)
-            tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             firsts, wholes = [], []
             for seed in range(ROUNDS):
+                tab = browser.new_page()
                 tab.goto(f"http://127.0.0.1:{port}")
-                tab.get_by_label("Title").fill(f"{TITLE} {seed}")
-                tab.get_by_label("song", exact=True).check()
+                tab.get_by_label("Song title").fill(TITLE + " Blues" * (seed % 2))
                 time.sleep(1)
                 started = time.perf_counter()
-                tab.get_by_label("Title").press("Enter")
-                tab.wait_for_function("document.querySelectorAll('#gpt2 .lyrics p').length > 2")
+                tab.get_by_label("Song title").press("Enter")
+                tab.wait_for_function("document.querySelector('[aria-busy=true] .line')")
                 firsts.append(time.perf_counter() - started)
-                tab.wait_for_function("document.querySelector('#note').innerText.includes('Seed')")
+                tab.wait_for_function(
+                    "document.querySelector('.editor .status').innerText.includes('Seed')"
+                )
                 wholes.append(time.perf_counter() - started)
+                tab.close()
             memory = psutil.Process(server.pid).memory_info().rss / 1e6
             first, whole = map(statistics.median, (firsts, wholes))
             print(
                 f"The page: first line at {first:.2f} s, "
-                f"three songs in {whole:.1f} s, {memory:,.0f} MB"
+                f"the song in {whole:.1f} s, {memory:,.0f} MB"
             )
         finally:
             server.terminate()

@@ -1,10 +1,14 @@
-"""The one exception that PopNet raises for a problem its user can fix."""
+"""What PopNet raises for a problem its user can fix."""
 
 from collections.abc import Collection
 
 
 class PopNetError(Exception):
     """Its message is a sentence fit to show as it is, without a traceback."""
+
+
+class NoWordsError(PopNetError):
+    """A model wrote nothing, which an evaluation counts and does not stop for."""
 
 
 def require_one_of(name: str, value: object, choices: Collection[str]) -> None:

@@ -8,6 +8,7 @@ from popnet.errors import PopNetError
 
 STARTER = Path(__file__).parent / "starter"
 SAMPLE_SONGS = STARTER / "sample-songs"
+STARTER_REPORT = STARTER / "report.json"
 # The repository keeps these folders at its top, where people edit them; the wheel holds a copy.
 _SHIPPED = STARTER if (STARTER / "hub_cards").is_dir() else Path(__file__).parent.parent
 CARDS = _SHIPPED / "hub_cards"

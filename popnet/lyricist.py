@@ -25,7 +25,7 @@ from popnet.decoding.context import SlidingContext
 from popnet.decoding.draft import Draft, read_model_text
 from popnet.decoding.guard import Guard
 from popnet.decoding.sampling import sample
-from popnet.errors import PopNetError, require_between
+from popnet.errors import NoWordsError, PopNetError, require_between
 from popnet.hub.engines import open_engine
 from popnet.hub.info import ModelInfo
 from popnet.hub.saved import SavedModel, find_model
@@ -207,7 +207,7 @@ class Lyricist:
         text = self._vocabulary.decode(candidate.tokens)
         sections = read_model_text(text, cut_off=candidate.done and not candidate.ended)
         if candidate.done and not sections:
-            raise PopNetError("The model wrote no words; try another seed or more tokens.")
+            raise NoWordsError("The model wrote no words; try another seed or more tokens.")
         return _draft(request, sections)
 
     def _compose(self, request: Request, blueprint: Blueprint) -> Iterator[Draft]:

@@ -14,7 +14,15 @@ import xxhash
 from popnet.errors import PopNetError
 
 MANIFEST = "popnet.json"
-FORMAT_VERSIONS = {"dataset": 1, "model": 1, "checkpoint": 1, "fingerprints": 1}
+FORMAT_VERSIONS = {
+    "dataset": 1,
+    "model": 1,
+    "checkpoint": 1,
+    "fingerprints": 1,
+    "evaluation": 1,
+    "report": 1,
+    "votes file": 1,
+}
 
 
 @contextmanager

@@ -84,11 +84,11 @@ def popnet(capsys):
 
 
 @pytest.fixture(scope="session")
-def address():
+def address(tmp_path_factory):
     """`python app.py`, with the starter models."""
-    port = free_port()
+    port, votes = free_port(), tmp_path_factory.mktemp("votes") / "votes.sqlite"
     with subprocess.Popen(
-        [sys.executable, "app.py", "--no-browser", "--port", str(port)], cwd=ROOT
+        [sys.executable, "app.py", "--no-browser", "--port", str(port), "--votes", votes], cwd=ROOT
     ) as app:
         try:
             while True:

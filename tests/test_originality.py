@@ -11,6 +11,8 @@ from popnet.cli import main
 from popnet.hub.saved import FINGERPRINTS, find_model
 from popnet.text.words import split_words
 
+FP32 = ("--precision", "fp32")
+
 
 def runs(lines):
     words = split_words(" ".join(lines))
@@ -33,7 +35,7 @@ def parrot(tmp_path_factory, tiny_gpt2, learnt):
     flags = ("--data", folder / "data", "--output", folder / "model", "--task", "song")
     flags += ("--base-model", tiny_gpt2, "--no-lora", "--no-sampled-softmax", "--plan-share", 0)
     flags += ("--epochs", 12, "--learning-rate", 0.01, "--batch-tokens", 256, "--no-samples")
-    assert main(["train", "gpt2", *map(str, flags), "--batches-per-step", "1"]) == 0
+    assert main(["train", "gpt2", *map(str, flags), "--batches-per-step", "1", *FP32]) == 0
     return folder / "model"
 
 
@@ -66,7 +68,7 @@ def test_a_model_tuned_further_or_saved_again_keeps_its_parents_fingerprints(
     ):
         data = write_songs(tmp_path / f"{name}.jsonl", some)
         flags = ("--base-model", base, "--data", data, "--output", tmp_path / name)
-        status, _, error = popnet("train", "gpt2", *flags, "--max-steps", 1, "--no-samples")
+        status, _, error = popnet("train", "gpt2", *flags, "--max-steps", 1, *FP32)
         assert status == 0, error
     Lyricist.from_pretrained(tmp_path / "second").save_pretrained(tmp_path / "merged")
     merged = Lyricist.from_pretrained(tmp_path / "merged")

@@ -1,6 +1,8 @@
 """`python app.py` with the starter models, in a real browser."""
 
+import csv
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 import yaml
@@ -76,3 +78,49 @@ def test_the_spacefile_describes_this_app():
     space = yaml.safe_load((ROOT / "Spacefile").read_bytes())
     assert space["sdk_version"].split(".")[0] == version("gradio").split(".")[0]
     assert (ROOT / space["app_file"]).exists() and tuple(space["models"]) == MODELS
+
+
+def test_the_metrics_tab(page):
+    write(page, "<i>Almost</i> Home")
+    expect(page.locator("#note")).to_contain_text("Seed")
+    page.get_by_role("tab", name="Metrics").click()
+    expect(page.locator("#report")).to_contain_text("songs a model")
+    expect(page.locator("#report figure").first).to_contain_text("Lower is better")
+    page.get_by_role("button", name="Score the drafts in Compare").click()
+    page.get_by_label("A reference for BERTScore").fill("Nearly there, the porch light's on")
+    page.get_by_role("button", name="Score the drafts", exact=True).click()
+    expect(page.locator("#draft-scores")).to_contain_text("“<i>Almost</i> Home”")
+    expect(page.locator("#draft-scores")).to_contain_text("distilroberta-base")
+
+    page.get_by_role("button", name="Run a small evaluation").click()
+    for ending in ("Cancel", None):
+        page.get_by_role("button", name="Run", exact=True).click()
+        expect(page.locator("#live progress")).to_be_visible()
+        if ending:
+            page.get_by_role("button", name=ending).click()
+        expect(page.locator("#live")).to_contain_text("Cancelled." if ending else "4 lines a model")
+
+
+def test_ranking_is_blind_until_the_vote_is_in(page):
+    page.get_by_role("tab", name="Rank").click()
+    expect(page.locator("#standings")).to_contain_text("No votes yet")
+    page.get_by_role("radio", name="line", exact=True).check()
+    with page.expect_response(lambda response: "/queue/data" in response.url) as received:
+        page.get_by_role("button", name="Show me a title").click()
+    expect(page.locator(".ballot .lyrics p")).to_have_count(4)
+    sent = received.value.text().lower()
+    assert "lyrics" in sent
+    assert not any(name in sent for name in ("gpt", "lstm", "baseline", "reference", "sample"))
+
+    page.get_by_role("button", name="Submit and reveal").click()
+    expect(page.get_by_text("a different rank")).to_be_visible()
+    for rank in range(4):
+        page.locator(".ballot").get_by_role("radio", name=str(rank + 1)).nth(rank).check()
+    page.get_by_role("button", name="Submit and reveal").click()
+    expect(page.locator("#standings")).to_contain_text("Votes")
+    authors = page.locator(".ballot .about").all_text_contents()
+    assert set(authors) == {"Model-written samples", "Untuned GPT-2", "Fine-tuned GPT-2", "LSTM"}
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the votes").click()
+    (vote,) = csv.DictReader(Path(download.value.path()).read_text("utf-8-sig").splitlines())
+    assert int(vote["lstm"]) == authors.index("LSTM") + 1

@@ -19,6 +19,9 @@ _COMMANDS = {
     "collect": "fetch artists' top songs from Genius",
     "analyze": "write an HTML report on a corpus",
     "train": "fine-tune GPT-2 or train the LSTM",
+    "evaluate": "score models, or another system's lyrics, against held-out songs",
+    "sweep": "search for the best settings on validation songs, as the paper did",
+    "reproduce": "train the paper's six models and print its tables",
 }
 
 
@@ -47,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"popnet: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        resumes = options.command in ("train", "collect")
+        resumes = options.command in ("train", "collect", "evaluate", "sweep", "reproduce")
         print("\nStopped." + " The same command goes on from here." * resumes, file=sys.stderr)
         return 130
     return 0

@@ -23,4 +23,4 @@ def title_associations(title: str, last_words: Callable[[str], Logits]) -> NDArr
 
 def _log_chances(logits: Logits) -> NDArray[np.float32]:
     """With a floor, so that a word which is all but impossible either way gains nothing."""
-    return np.log(softmax(logits) + 1e-5).astype(np.float32)
+    return np.asarray(np.log(softmax(logits) + 1e-5), np.float32)

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,13 +15,13 @@ from popnet.composing.reading import Reading, nats, softmax
 from popnet.decoding.guard import Guard
 from popnet.decoding.sampling import draw
 from popnet.decoding.settings import Decoding
-from popnet.text.pronunciation import spoken_words
+from popnet.text.pronunciation import in_dictionary, spoken_words
 from popnet.text.syllables import word_syllables
 from popnet.text.words import split_words
 
 _NEVER = np.float32(-np.inf)
 _MAX_WORD_SYLLABLES = 5
-_TACKED_ON = re.compile(r"[,?!] [\w']+\W*$")  # "…, yeah": how a model pads a line or fakes a rhyme
+_TACKED_ON = re.compile(r"[,.?!] [\w']+\W*$")  # "…, yeah": how a model pads a line or fakes a rhyme
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,17 @@ class Goal:
     endings: Endings
     max_tokens: int
     tilt: NDArray[np.float32]  # added to the logits
-    phrases: set[tuple[str, ...]]  # the song's runs of PHRASE_WORDS words, which it may not repeat
+    freshen: Callable[[NDArray[np.float32], list[str]], None]  # tilts them by the last word
+    phrases: set[tuple[str, ...]]  # which it may not repeat
 
 
 @dataclass(frozen=True)
 class Script:
-    """What a try is made to write. Each word of the title has a few spellings to choose from."""
+    """What a try is made to write."""
 
     plan: list[int]
-    opening: list[list[list[int]]]
-    closing: list[list[list[int]]]
+    opening: list[int]
+    closing: list[int]
     closing_syllables: int = 0
     spaced: bool = True  # whether the line's first token starts with a space
 
@@ -62,8 +64,7 @@ class Attempt:
         self.strain = 0.0
         self.reading = Reading()
         self.finished = self.failed = False
-        self._queue = deque(script.plan)
-        self._spellings = deque(script.opening)
+        self._queue = deque(script.plan + script.opening)
         self._closing = script.closing
         self._syllables = self._given_words = 0
         self._words: list[str] = []
@@ -76,35 +77,34 @@ class Attempt:
         logits = logits[: len(self.goal.lexicon.texts)]
         if len(self.tokens) >= self.goal.max_tokens:
             self.failed = True
-        elif self._queue or self._spellings:
-            self._recite(logits)
+        elif self._queue:
+            self._recite()
         else:
             self._choose(logits, rng)
 
-    def _recite(self, logits: NDArray[np.float32]) -> None:
-        if not self._queue:
-            self._queue.extend(max(self._spellings.popleft(), key=lambda ids: logits[ids[0]]))
+    def _recite(self) -> None:
         self._add(self._queue.popleft())
         self._given_words = len(self._words)
 
     def _choose(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None:
         goal, chances = self.goal, softmax(logits)
         scores = np.where(self._open_tokens(), logits + goal.tilt, _NEVER)
+        goal.freshen(scores, self._words[-1:] or goal.before[-1:])
         token = draw(scores, goal.decoding, self._allows, rng)
         if token is None:
             self.failed = True
             return
         self.strain += nats(np.einsum("t,t", chances, (scores > _NEVER).astype(np.float32)))
-        if goal.lexicon.is_break[token]:
+        if goal.lexicon.stops[token]:
+            self.text += goal.lexicon.texts[token].strip()
             self.reading.end = nats(chances[goal.lexicon.stops].sum())
             self.finished = True
             return
         self.reading.tokens.append(nats(chances[token]))
         if token in self._closers():
-            self._queue.extend(next(ids for ids in self._closing[0] if ids[0] == token))
-            self._spellings.extend(self._closing[1:])
+            self._queue.extend(self._closing)
             self._closing = []
-            self._recite(logits)
+            self._recite()
         else:
             self._add(token)
 
@@ -112,34 +112,37 @@ class Attempt:
         """All that the vocabulary's index can rule out; `_allows` judges the rest."""
         goal, lexicon = self.goal, self.goal.lexicon
         left = goal.most - self._syllables - self.script.closing_syllables * bool(self._closing)
-        if self.script.closing and not self._closing:
-            return lexicon.is_break | (lexicon.lyrical & ~lexicon.is_word)
-        allowed: Mask
-        if not self.text:
-            allowed = lexicon.lyrical & (lexicon.opens_word == self.script.spaced)
-        else:
-            allowed = lexicon.lyrical | lexicon.is_break if self._may_end() else lexicon.lyrical
         # A word must leave room for the shortest ending, unless it is one.
         spare = left - (0 if self._closing else goal.endings.shortest)
-        if spare < _MAX_WORD_SYLLABLES:
-            fits = lexicon.syllables <= spare if spare > 0 else ~lexicon.opens_word
-            if not self._closing:
-                fits = fits | (goal.endings.tokens & (lexicon.syllables <= left))
-            allowed = allowed & fits
+        if self.script.closing and not self._closing:
+            return lexicon.stops
+        allowed: Mask
+        if spare > 0:
+            allowed = lexicon.lyrical & (lexicon.syllables <= spare)
+        else:
+            is_whole = not self._words or in_dictionary(self._words[-1])
+            allowed = lexicon.clitics if is_whole else lexicon.lyrical & ~lexicon.opens_word
+        if not self._closing and spare < _MAX_WORD_SYLLABLES:
+            allowed = allowed | (goal.endings.tokens & (lexicon.syllables <= left))
+        if not self.text and (self.script.spaced or spare > 0):
+            allowed = allowed & (lexicon.opens_word == self.script.spaced)
+        elif self._may_end():
+            allowed = allowed | lexicon.stops
         if closers := self._closers():
             allowed = allowed.copy()
             allowed[closers] = True
         return allowed
 
     def _closers(self) -> list[int]:
-        """The title's first tokens, once it would bring the line to its count."""
+        """The title's first token, once it would bring the line to its count."""
         total = self._syllables + self.script.closing_syllables
         ready = self._closing and self.text and self.goal.fewest <= total <= self.goal.most
-        return [ids[0] for ids in self._closing[0]] if ready else []
+        return self._closing[:1] if ready else []
 
     def _may_end(self) -> bool:
         return (
-            not self._closing
+            bool(self._words)
+            and not self._closing
             and self._syllables >= self.goal.fewest
             and (self._given_words == len(self._words) or self._ends_well(self.text))
         )
@@ -153,9 +156,9 @@ class Attempt:
             return True
         piece = lexicon.texts[token]
         if not lexicon.is_word[token]:
-            after_word = self.text[-1:].isalpha() or (self.text[-1:] == "'" and piece in ",?!")
+            after_word = self.text[-1:].isalpha() or (self.text[-1:] == "'" and piece in ",.?!")
             return after_word or (piece.strip() == "'" and self.text[-1:] in ("", ","))
-        if piece[0] != " " and self.text and not re.search(r"(?:[\w-]| ')$", self.text):
+        if piece[0] != " " and self.text and not re.search(r"(?:\w| '|^')$", self.text):
             return False
         words = split_words(self.text + piece)
         if len(words) == self._given_words:  # it would change the user's last word
@@ -166,7 +169,8 @@ class Attempt:
         else:
             ends = goal.fewest <= count <= goal.most and self._ends_well(self.text + piece)
             fits = ends or count + goal.endings.shortest <= goal.most
-        is_new = tuple(words[-PHRASE_WORDS:]) not in goal.phrases
+        lengths = range(2, min(len(words), PHRASE_WORDS) + 1)
+        is_new = goal.phrases.isdisjoint(tuple(words[-length:]) for length in lengths)
         return fits and is_new and goal.guard.allows(goal.before + words)
 
     def _add(self, token: int) -> None:

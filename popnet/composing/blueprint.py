@@ -91,12 +91,11 @@ class Blueprint:
         return tuple(sections)
 
     def phrases(self) -> set[tuple[str, ...]]:
-        lines = (split_words(slot.text or slot.hook) for slot in self.slots)
-        return {
-            tuple(words[i : i + PHRASE_WORDS])
-            for words in lines
-            for i in range(len(words) - PHRASE_WORDS + 1)
-        }
+        """What no new line may say again: a run of PHRASE_WORDS words, or a shorter hook."""
+        lines = [tuple(split_words(slot.text or slot.hook)) for slot in self.slots]
+        runs = {line[i : i + PHRASE_WORDS] for line in lines for i in range(len(line))}
+        hooks = {tuple(split_words(slot.hook)) for slot in self.slots}
+        return {run for run in runs if len(run) == PHRASE_WORDS} | hooks
 
     def own_texts(self) -> list[str]:
         """Each stretch of the user's own words."""

@@ -7,7 +7,7 @@ from functools import partial
 from popnet.composing.blueprint import Slot
 from popnet.composing.reading import Reading
 from popnet.composing.tries import Demands, Tries
-from popnet.errors import PopNetError
+from popnet.errors import NoWordsError
 from popnet.text.pronunciation import in_dictionary
 from popnet.text.rhyme import last_word
 from popnet.text.words import split_words
@@ -39,23 +39,19 @@ class Composer:
         for demands in _RETREATS:
             for turn in range(batches):
                 # A rhyme that nobody asked for is not worth a bad line, so a free one competes.
-                eased = demands if asked or turn < batches - 1 else replace(demands, rhyme=False)
+                eased = demands if asked or turn == 0 else replace(demands, rhyme=False)
                 found |= self.tries.batch(slot, eased, turn, partial(self._stands, slot, demands))
-                easy = {last_word(line) for line, r in found.items() if taste.reads_easily(r)}
+                best = _varied(taste.ranked(found, slot, blueprint))[:count]
+                easy = {last_word(line) for line in best if taste.reads_easily(found[line])}
                 # A hook is tried both ways: closing its line, and opening it.
-                if len(easy) >= count and (turn or not slot.hook):
+                if len(easy) == count and (turn or not slot.hook):
                     break
-            if found:
-                break
-        else:
-            number = blueprint.sung.index(slot) + 1
-            raise PopNetError(
-                f"The model found nothing that it may write for line {number}; "
-                "try another seed, or fewer words to avoid."
-            )
-        ranked = taste.ranked(found, slot, blueprint)
-        leaders = {last_word(line): line for line in reversed(ranked)}.values()
-        return sorted(ranked, key=lambda line: line not in leaders)[:count]
+            if best:
+                return best
+        raise NoWordsError(
+            f"The model found nothing that it may write for line {blueprint.sung.index(slot) + 1}; "
+            "try another seed, or fewer words to avoid."
+        )
 
     def _stands(self, slot: Slot, demands: Demands, line: str) -> bool:
         blueprint, words = self.tries.blueprint, split_words(line)
@@ -71,3 +67,9 @@ class Composer:
             if self.tries.guard.copies(before + words + after):
                 return False
         return True
+
+
+def _varied(ranked: list[str]) -> list[str]:
+    """The best line for each last word comes before all second bests."""
+    leaders = {last_word(line): line for line in reversed(ranked)}.values()
+    return sorted(ranked, key=lambda line: line not in leaders)

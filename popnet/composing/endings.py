@@ -26,6 +26,8 @@ class Endings:
         tokens = lexicon.endings.copy()
         for word in self._sounds:
             tokens &= lexicon.rhyming(word, self.near)
+        if self.opens_rhyme:
+            tokens &= lexicon.company[self.near] > len(partners) + 1
         if not self._sounds:  # a new sound, or the scheme would not be the one that was planned
             part = next(part for part in blueprint.parts if slot in part.slots)
             for other in part.slots:

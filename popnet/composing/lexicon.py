@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from popnet.decoding.candidate import TokenKinds
 from popnet.text.pronunciation import dictionary, pronounce
 from popnet.text.rhyme import Sound, sound_of
+from popnet.text.syllables import word_syllables
 
 Mask = NDArray[np.bool_]
 
-# Letters and the plainest punctuation: no figures, brackets, quotes, stars or capitals in a row.
-_LYRICAL = re.compile(r" ?(?!.*[A-Z]{2})(?:'?[^\W\d_]+|[',])|[?!-]|',")
+# Letters and the plainest punctuation: no figures, brackets, dashes, stars or capitals in a row.
+_LYRICAL = re.compile(r" ?(?!.*[A-Z]{2})(?:'?[^\W\d_]+|[',])|',")
 _WEAK_ENDINGS = frozenset(
     re.findall(
         r"\S+",
@@ -22,6 +23,7 @@ _WEAK_ENDINGS = frozenset(
         they're gonna wanna gotta into onto from at just very every such while when til till""",
     )
 )
+_SHORT_WORDS = frozenset(re.findall(r"\w+", "am be by do go in is it me no oh on so to up us we"))
 # Their other sense sounds different, so a reader may not hear the rhyme.
 _TWO_SOUNDS = frozenset(
     ("bass", "bow", "close", "does", "lives", "minute", "row", "sow", "use", "abuse", "excuse")
@@ -41,9 +43,10 @@ class Lexicon:
         self.is_word: Mask = kinds.is_word
         self.is_break: Mask = np.zeros(size, bool)
         self.is_break[[kinds.end_id, *(t for t in kinds.breaks if self.texts[t].isspace())]] = True
-        self.stops = np.flatnonzero(
-            self.is_break | [text in (".", "?", "!") for text in self.texts]
+        self.stops: Mask = self.is_break | np.array(
+            [text in (".", "?", "!") for text in self.texts]
         )
+        self.clitics: Mask = self.lyrical & np.array([text[:1] == "'" for text in self.texts])
         self.opens_word = self.is_word & np.array([text[:1] == " " for text in self.texts])
 
         # A line may be planned to end on any word that is one token and has one sound.
@@ -57,13 +60,19 @@ class Lexicon:
         self._ids: dict[str, int] = {}
         for word, token in self.words.items():
             phones = pronounce(word)
-            self.syllables[token] = sum(map(phones.count, "012"))
+            self.syllables[token] = word_syllables(word)
             plain = phones == known[word] and word not in _TWO_SOUNDS
-            if plain and can_end_line(word) and word.isalpha() and self.syllables[token]:
+            is_fragment = len(word) < 3 and word not in _SHORT_WORDS
+            if plain and can_end_line(word) and word.isalpha() and not is_fragment:
                 self.sounds[:, token] = [
                     self._ids.setdefault(part, len(self._ids) + 1) for part in sound_of(word)
                 ]
         self.endings: Mask = self.sounds[0] > 0
+        # For a perfect and for a near rhyme: how many common words have each token's sound.
+        self.company = [
+            np.bincount(sounds[:_COMMON_TOKENS], minlength=len(self._ids) + 1)[sounds]
+            for sounds in self.sounds[:2]
+        ]
 
     def rhyming(self, word: str, near: bool) -> Mask:
         """The endings that rhyme with `word`, less those that only say it again ("tonight")."""

@@ -18,6 +18,7 @@ from popnet.text.syllables import count_syllables
 from popnet.text.words import split_words
 
 _FULL_LINE_SYLLABLES = 8
+_LONGEST_HOOK_SYLLABLES = 14
 _HOOK_HOMES = ("Chorus", "Refrain")
 
 
@@ -180,6 +181,8 @@ def _leads(blueprint: Blueprint, slot: Slot) -> bool:
 
 def hook_words(title: str) -> str:
     """The title as a line can hold it: without brackets, quotes or emoji."""
+    if count_syllables(title) > _LONGEST_HOOK_SYLLABLES:  # a subtitle goes first
+        title = re.sub(r"(?<=\S) \([^()]*\)", "", title)
     kept = re.sub(r"[^\w'’,.&$%:/-]|_", " ", title)
     return " ".join(kept.split()).strip(" ,.:/-") if split_words(kept) else ""
 

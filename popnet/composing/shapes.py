@@ -23,11 +23,19 @@ FORMS = {
 }
 _QUATRAINS = {"XAXA": 3, "AABB": 2, "ABAB": 1}
 _SHAPES: dict[str, Mapping[str, int]] = {
-    "Verse": {"XAXABB": 3, "AAXBXB": 2, "AABBCC": 1, "XAXAXBXB": 3, "AABBXCXC": 1},
-    "Chorus": {"*AA*": 1, "*H*AA*": 1, "*AAXH*": 2, "*A*AH*": 2, "AAXH**": 1, "*A*ABBH*": 1},
+    "Verse": {"XAXABB": 3, "AAXBXB": 2, "AABBCC": 2, "XAXAXBXB": 2, "AABBXCXC": 2},
+    "Chorus": {
+        "*AA*": 1,
+        "*H*AA*": 1,
+        "*AAXH*": 2,
+        "*A*ABB": 1,
+        "*AABB*": 1,
+        "XAXA**": 1,
+        "*A*ABBH*": 1,
+    },
     "Pre-Chorus": {"AA": 1, "XAA": 1, "XAXA": 1, "AABB": 1},
     "Post-Chorus": {"X*": 1},
-    "Refrain": {"H*": 1},
+    "Refrain": {"X*": 1},
     "Intro": {"XX": 1},
     "Interlude": {"XX": 1},
     "Outro": {"*X*": 1, "X**": 1, "=**": 2, "*=*": 2, "*X=*": 1},

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from popnet.composing.blueprint import USUAL_SYLLABLES, Blueprint, Slot
 from popnet.composing.lexicon import Lexicon
 from popnet.composing.reading import Reading
+from popnet.decoding.sampling import best_indices
 from popnet.text.fingerprints import Fingerprints
 from popnet.text.pronunciation import in_dictionary
 from popnet.text.rhyme import last_word, rhymes
@@ -19,6 +20,8 @@ from popnet.text.words import split_words
 
 _RECENT_LINES = 4
 _ENOUGH_RHYMES = 8
+_PLAUSIBLE_TOKENS = 40
+_USUAL_STOCK = 3.5
 _FUNCTION_TOKENS = 700  # BPE numbers its tokens by frequency, so "the" and "you" come first
 
 
@@ -28,27 +31,32 @@ class Weights:
 
     # A line loses this much for each unit of:
     surprise: float = 1.0  # mean nats a token, above `easy_nats`
-    stumble: float = 0.2  # nats of its least likely token, above `stumble_nats`
+    stumble: float = 0.3  # nats of its least likely token, above `stumble_nats`
+    forced: float = 0.3  # nats of its last token, above `forced_nats`
     cut_off: float = 0.6  # nats of its line break
     following: float = 0.15  # nats of the next line, where that is fixed
-    stock: float = 0.25  # the mean log of how many training songs hold each of its word pairs
+    stock: float = 0.5  # the mean log of how many training songs hold each of its word pairs
     repeat: float = 4.0  # the share of its word pairs that the song already has
     stutter: float = 0.5  # words that it says twice
-    same_start: float = 0.4  # recent lines that start on its first word
+    same_start: float = 0.3  # recent lines with its first word, and any with its first two
     unknown: float = 2.0  # words that no dictionary has
     misshapen: float = 0.1  # syllables more or fewer than the line that it answers
+    bare_hook: float = 0.7  # a hook that is the title alone, which risks nothing
     # And it gains:
     relevance: float = 0.1  # the nats by which the title favours its most telling new word
-    rhyme: float = 0.7  # any rhyme, where one is planned
-    perfect: float = 0.4  # a perfect rhyme, or a last word that has plenty of them
+    rhyme: float = 0.9  # any rhyme, where one is planned
+    perfect: float = 0.85  # a perfect rhyme, or a last word that has plenty of them
     closing_hook: float = 0.3  # a hook that ends on the title
 
     easy_nats: float = 2.0  # a line gains nothing by being more predictable than this
-    stumble_nats: float = 7.0
+    easy_loss: float = 3.7
+    stumble_nats: float = 6.5
+    forced_nats: float = 4.0
     # While a line is sampled, in nats:
-    guidance: float = 0.3  # for each nat by which the title favours a word
+    guidance: float = 0.4  # for each nat by which the title favours a word
+    contrast: float = 0.3  # for each unit of the log of the songs that hold a word pair
     wear: float = 0.5  # for each use of a word after its first
-    perfect_tilt: float = 1.5
+    perfect_tilt: float = 2.5
     rhymability: float = 0.5  # for each nat of the chance of a word's rhymes
 
 
@@ -63,33 +71,48 @@ class Taste:
     def tilt(self, blueprint: Blueprint) -> NDArray[np.float32]:
         """Towards the words that the title suggests, away from those that the song wears out."""
         lexicon = self.lexicon
-        sung = lexicon.vocabulary.encode(" ".join(["", *(slot.text for slot in blueprint.slots)]))
+        sung = lexicon.vocabulary.encode("\n".join(slot.text for slot in blueprint.slots))
         uses = np.bincount(sung, minlength=len(lexicon.texts)).astype(np.float32)
         uses[:_FUNCTION_TOKENS] = 0
-        worn: NDArray[np.float32] = (uses * lexicon.opens_word - 1).clip(0) * np.float32(
+        worn: NDArray[np.float32] = (uses * lexicon.is_word - 1).clip(0) * np.float32(
             self.weights.wear
         )
         return self._unused_associations(blueprint) * np.float32(self.weights.guidance) - worn
 
+    def freshen(self, scores: NDArray[np.float32], last: list[str]) -> None:
+        """Of the likeliest next words, lifts those that few training songs put after this one.
+
+        It is contrastive decoding (Li et al., 2023), with the stock word pairs as the amateur.
+        """
+        if not (self.fingerprints and last):
+            return
+        tokens = best_indices(scores, _PLAUSIBLE_TOKENS)
+        words = (self.lexicon.texts[token].strip().lower() or "-" for token in tokens)
+        songs = self.fingerprints.songs_with_pairs([w for word in words for w in (*last, word)])
+        is_word = self.lexicon.opens_word[tokens]
+        stock = np.where(is_word, np.log1p(songs[::2]), _USUAL_STOCK)
+        scores[tokens] += self.weights.contrast * (2 * _USUAL_STOCK - stock)
+
     def reads_easily(self, reading: Reading) -> bool:
-        return reading.end < 1.2 and max(reading.tokens, default=0) < self.weights.stumble_nats + 2
+        """If the best line so far does not, another batch is worth its time."""
+        return self._fluency(reading) > -self.weights.easy_loss
 
     def ranked(self, lines: Mapping[str, Reading], slot: Slot, blueprint: Blueprint) -> list[str]:
         slots = blueprint.slots
         index = slots.index(slot)
         others = [split_words(s.text or s.hook) for s in slots[index + 1 :] + slots[:index]]
         pairs = {pair for words in others for pair in pairwise(words)}
-        starts = Counter(words[0] for words in others[-_RECENT_LINES:] if words)
+        starts = Counter(tuple(words[:1]) for words in others[-_RECENT_LINES:])
+        starts.update(tuple(words[:2]) for words in others if len(words) > 1)
         associations = self._unused_associations(blueprint)
 
         def score(line: str) -> float:
             words = split_words(line)
-            ends_on_hook = bool(slot.hook) and last_word(line) == last_word(slot.hook)
             relevance = float(associations[self.lexicon.tokens_of(words)].max(initial=0))
             return (
                 self._fluency(lines[line])
                 + self.weights.relevance * relevance
-                + self.weights.closing_hook * ends_on_hook
+                + self._hook(words, split_words(slot.hook))
                 + self._freshness(words, set() if slot.hook else pairs, starts)
                 + self._sound(line, slot, blueprint)
             )
@@ -107,18 +130,24 @@ class Taste:
         return -(
             weights.surprise * max(sum(tokens) / len(tokens), weights.easy_nats)
             + weights.stumble * max(max(tokens) - weights.stumble_nats, 0)
+            + weights.forced * max(tokens[-1] - weights.forced_nats, 0)
             + weights.cut_off * reading.end
             + weights.following * reading.following
         )
 
+    def _hook(self, words: list[str], hook: list[str]) -> float:
+        if words == hook:
+            return -self.weights.bare_hook
+        return self.weights.closing_hook * (bool(hook) and words[-1] == hook[-1])
+
     def _freshness(
-        self, words: list[str], pairs: set[tuple[str, str]], starts: Counter[str]
+        self, words: list[str], pairs: set[tuple[str, str]], starts: Counter[tuple[str, ...]]
     ) -> float:
         weights = self.weights
         unknown = sum(not (in_dictionary(word) or word in self.own_words) for word in words)
         loss = (
             weights.stutter * (len(words) - len(set(words)))
-            + weights.same_start * starts[words[0]]
+            + weights.same_start * (starts[tuple(words[:1])] + starts[tuple(words[:2])])
             + weights.unknown * unknown
         )
         if len(words) > 1:

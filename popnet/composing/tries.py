@@ -23,6 +23,7 @@ from popnet.text.syllables import count_syllables
 _HOPELESS_STRAIN = 4.0  # a try this far behind a finished one is dropped
 _COMMON_RHYME = 0.01  # a sound whose other words are this likely is as easy to rhyme as any
 _LAST_WORDS = 400
+_SHORTEST_HOOK_LINE = 5
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Tries:
             endings,
             page.line_tokens,
             self.taste.tilt(self.blueprint),
+            self.taste.freshen,
             set() if slot.hook else self.blueprint.phrases(),
         )
         words = self._last_words(slot, logits, goal) if plans else [""] * self.candidates
@@ -111,8 +113,9 @@ class Tries:
         fixed = count_syllables(slot.hook or slot.opening)
         slack = 2 if demands.count else 4
         if slot.hook:
+            added = max(_SHORTEST_HOOK_LINE - fixed, len(self.blueprint.slots) == 1)
             is_whole_line = fixed >= USUAL_SYLLABLES and len(self.blueprint.slots) > 1
-            return (fixed, 0) if is_whole_line else (max(fixed + 1 + slack, 7), slack)
+            return (fixed, 0) if is_whole_line else (fixed + slack + added, slack)
         usual = slot.syllables or self.blueprint.usual_syllables(slot) or USUAL_SYLLABLES
         return max(min(max(usual, 7), 10), fixed + 1 + slack), slack
 

@@ -97,7 +97,12 @@ def build_corpus(sources: Sequence[Source], selection: Selection) -> Corpus:
 
 def _read_source(root: Path, selection: Selection) -> Iterator[_Found | Dropped]:
     if is_prepared(root):
-        for song in load_prepared(root):
+        songs = load_prepared(root)
+        if (
+            selection.songs_per_artist
+        ):  # stored by split, an artist's first would all be training songs
+            songs.sort(key=lambda song: song.title)
+        for song in songs:
             try:
                 selection.check_names(song)
                 yield _Found(song, str(root))

@@ -14,6 +14,7 @@ from popnet.corpus.tasks import task_targets
 from popnet.errors import PopNetError
 from popnet.locate import CARDS
 from popnet.song import TASKS, Song, Task, parse_sections, render_sections
+from popnet.spreadsheet import as_cell
 from popnet.storage import MANIFEST, atomic_folder, check_replaceable, read_manifest, write_manifest
 
 DROPPED_FILE = "dropped.csv"
@@ -84,15 +85,11 @@ def _write_rows(path: Path, task: Task, songs: list[Song]) -> int:
 
 
 def _write_dropped(path: Path, dropped: list[Dropped]) -> None:
-    # Excel needs the byte-order mark, and would run a cell that starts like a formula.
+    # Excel needs the byte-order mark.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(column.name for column in fields(Dropped))
-        for entry in dropped:
-            cells = map(str.strip, astuple(entry))
-            writer.writerow(
-                f"'{cell}" if cell.startswith(tuple("=+-@")) else cell for cell in cells
-            )
+        writer.writerows(map(as_cell, astuple(entry)) for entry in dropped)
 
 
 def _card(rows: RowCounts) -> str:

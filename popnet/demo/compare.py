@@ -1,6 +1,5 @@
 """The Compare tab: one title, and three models writing side by side."""
 
-import html
 import time
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
@@ -9,16 +8,22 @@ import gradio as gr
 
 from popnet.decoding.draft import Draft
 from popnet.decoding.settings import PRESETS
-from popnet.demo.controls import EXAMPLE_TITLES, WRITING_QUEUE, read_seed
-from popnet.errors import PopNetError
+from popnet.demo.controls import (
+    EXAMPLE_TITLES,
+    WRITING_QUEUE,
+    lyric_sheet,
+    read_seed,
+    shown_to_visitor,
+)
+from popnet.evaluation.systems import NAMES
 from popnet.lyricist import Lyricist
 from popnet.request import Options
 from popnet.song import TASKS, Task
 
 COLUMNS = {
-    "baseline": ("Untuned GPT-2", "The baseline: never taught to write songs"),
-    "gpt2": ("Fine-tuned GPT-2", "The same model, after learning songs"),
-    "lstm": ("LSTM", "A small model that knows only songs"),
+    "baseline": "The baseline: never taught to write songs",
+    "gpt2": "The same model, after learning songs",
+    "lstm": "A small model that knows only songs",
 }
 _PRESETS = "Default plans the form, hook and rhyme; plain shows each model on its own"
 _NOT_PAPER = "The paper's decoding sets its own"
@@ -26,7 +31,9 @@ _WRITING = "Writing…"
 _SECONDS_A_FRAME = 0.15  # the page needs no more, and each frame takes a core from the models
 
 
-def compare_tab(lyricists: Mapping[str, Lyricist]) -> None:
+def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
+    """Returns the visitor's latest finished drafts, by model."""
+    finished = gr.State()
     with gr.Row(equal_height=True):
         title = gr.Textbox(label="Title", placeholder="Paper Moon Motel", max_lines=1, scale=3)
         task = gr.Radio(list(TASKS), value="verse", label="Write a", scale=2, min_width=300)
@@ -47,20 +54,18 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> None:
 
     def compare(
         title: str, task: Task, seed: str, preset: str, temperature: float, top_p: float
-    ) -> Iterator[list[str]]:
-        try:
+    ) -> Iterator[list[object]]:
+        with shown_to_visitor():
             options = Options(task=task, seed=read_seed(seed), preset=preset)
             if preset != "paper":
                 options |= Options(temperature=temperature, top_p=top_p)
             yield from _frames(lyricists, title or "", options)
-        except PopNetError as error:
-            raise gr.Error(html.escape(str(error)), print_exception=False) from None
 
     writing = gr.on(
         [write.click, title.submit],
         compare,
         [title, task, seed, preset, temperature, top_p],
-        [*sheets, note],
+        [*sheets, note, finished],
         api_name="compare",
         concurrency_id=WRITING_QUEUE,
         show_progress="hidden",
@@ -72,9 +77,12 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> None:
         cancels=writing,
         api_visibility="private",
     )
+    return finished
 
 
-def _frames(lyricists: Mapping[str, Lyricist], title: str, options: Options) -> Iterator[list[str]]:
+def _frames(
+    lyricists: Mapping[str, Lyricist], title: str, options: Options
+) -> Iterator[list[object]]:
     """The models take a token in turn, so all three advance without competing for the cores."""
     streams = [lyricists[name].stream(title, **options) for name in COLUMNS]
     drafts: list[Draft | None] = [None] * len(streams)
@@ -82,18 +90,11 @@ def _frames(lyricists: Mapping[str, Lyricist], title: str, options: Options) -> 
     for newest in zip_longest(*streams):
         drafts = [new or old for new, old in zip(newest, drafts, strict=True)]
         if time.monotonic() - shown_at >= _SECONDS_A_FRAME:
-            yield [*map(_sheet, COLUMNS, drafts), _WRITING]
+            yield [*map(_sheet, COLUMNS, drafts), _WRITING, None]
             shown_at = time.monotonic()
-    yield [*map(_sheet, COLUMNS, drafts), f"Seed {options['seed']} writes these again."]
+    note = f"Seed {options['seed']} writes these again."
+    yield [*map(_sheet, COLUMNS, drafts), note, dict(zip(COLUMNS, drafts, strict=True))]
 
 
 def _sheet(name: str, draft: Draft | None) -> str:
-    heading, about = COLUMNS[name]
-    lines = "".join(
-        f"<p{' class=label' * line.startswith('[')}>{html.escape(line)}</p>"
-        for line in (draft.text.split("\n") if draft else ())
-    )
-    return (
-        f'<article class="sheet"><h2>{heading}</h2><p class="about">{about}</p>'
-        f'<div class="lyrics">{lines}</div></article>'
-    )
+    return lyric_sheet(NAMES[name], COLUMNS[name], draft.text if draft else "")

@@ -10,6 +10,7 @@ import gradio as gr
 from popnet.analysis.compare import CorpusAnalysis
 from popnet.analysis.report import distributions_html, nearest_html, overview_html
 from popnet.corpus.build import read_generated
+from popnet.demo.controls import shown_to_visitor
 from popnet.errors import PopNetError
 from popnet.song import Song
 
@@ -48,10 +49,8 @@ def corpus_tab(tab: gr.Tab, songs: Sequence[Song], description: str) -> None:
         return distributions_html(analysis(), generated)
 
     def find(title: str) -> str:
-        try:
+        with shown_to_visitor():
             return nearest_html(analysis(), title.strip()[:700])
-        except PopNetError as error:
-            raise gr.Error(html.escape(str(error)), print_exception=False) from None
 
     # One at a time, because matplotlib's settings are global.
     tab.select(

@@ -1,5 +1,7 @@
 """What can be counted in a song without a model."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -47,14 +49,20 @@ def _rhymed(section: Section) -> list[bool]:
     ]
 
 
-def distinct_pair_ratio(songs: Sequence[Song], references: Sequence[Song]) -> float:
-    """Distinct word pairs in all of `songs`, over those in all of `references`.
+def distinct_pair_credits(
+    songs: Sequence[Song], references: Sequence[Song]
+) -> tuple[list[float], list[float]]:
+    """Each song's share of the distinct word pairs in all of them, and each reference's likewise.
 
     Repeated sections are set aside, and each song and its reference are cut to equal length.
     """
-    ours, theirs = set[tuple[str, str]](), set[tuple[str, str]]()
-    for song, reference in zip(songs, references, strict=True):
-        words, real = fresh_words(song), fresh_words(reference)
-        ours.update(pairwise(words[: len(real)]))
-        theirs.update(pairwise(real[: len(words)]))
-    return len(ours) / len(theirs) if theirs else 0.0
+    words = [(fresh_words(s), fresh_words(r)) for s, r in zip(songs, references, strict=True)]
+    return (
+        _credits([set(pairwise(ours[: len(real)])) for ours, real in words]),
+        _credits([set(pairwise(real[: len(ours)])) for ours, real in words]),
+    )
+
+
+def _credits(songs: list[set[tuple[str, str]]]) -> list[float]:
+    holders = Counter(pair for pairs in songs for pair in pairs)
+    return [math.fsum(1 / holders[pair] for pair in pairs) for pairs in songs]

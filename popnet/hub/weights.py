@@ -22,7 +22,7 @@ def load_model(saved: SavedModel, merge: bool = True) -> Model:
     """In fp32 on the CPU. A missing tensor is an error, where transformers would invent one."""
     architecture: Any = LyricLSTM if saved.is_lstm else AutoModelForCausalLM
     try:
-        with _quietly():
+        with quietly():
             model, report = architecture.from_pretrained(
                 saved.base,
                 dtype=torch.float32,
@@ -46,7 +46,7 @@ def load_tokenizer(saved: SavedModel) -> Any:
 
 
 def save_model(model: Model, tokenizer: Any, folder: Path) -> None:
-    with _quietly():
+    with quietly():
         if hasattr(model, "peft_config"):
             model.save_pretrained(folder, save_embedding_layers=False)
             (folder / "README.md").unlink()  # peft's blank card
@@ -85,7 +85,7 @@ def _check_complete(folder: Path, missing: list[str]) -> None:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Without the bar that transformers draws for a moment's work, or its load report."""
     verbosity = logging.get_verbosity()
     hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))

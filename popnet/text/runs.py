@@ -17,7 +17,7 @@ def hash_runs(words: Sequence[str], run_words: int) -> NDArray[np.uint64]:
     """
     if len(words) < run_words:
         return np.empty(0, np.uint64)
-    spellings = " ".join(words).replace("'", "").encode().split()
+    spellings = " ".join(words).replace("'", "").encode().split(b" ")
     codes = np.fromiter(map(zlib.crc32, spellings), np.uint64, len(spellings))
     return np.convolve(codes, _powers(run_words), "valid").astype(np.uint64, copy=False)
 

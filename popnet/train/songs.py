@@ -13,12 +13,7 @@ from popnet.train.settings import Settings
 _SMALL_CATALOGUE = 200
 
 
-def training_songs(settings: Settings) -> tuple[list[Song], list[Song]]:
-    """Training songs and validation songs, with the split that `popnet prepare` makes.
-
-    A small catalogue has too few held-out songs to divide, and the hash may give it none. There,
-    they all validate, made up to a tenth with the next songs in hash order.
-    """
+def selected_songs(settings: Settings) -> list[Song]:
     selection = Selection(
         settings.artists,
         settings.genres,
@@ -26,9 +21,18 @@ def training_songs(settings: Settings) -> tuple[list[Song], list[Song]]:
         settings.languages,
         columns=parse_columns(settings.column),
     )
+    return read_songs(*settings.data, selection=selection)
+
+
+def training_songs(settings: Settings) -> tuple[list[Song], list[Song]]:
+    """Training songs and validation songs, with the split that `popnet prepare` makes.
+
+    A small catalogue has too few held-out songs to divide, and the hash may give it none. There,
+    they all validate, made up to a tenth with the next songs in hash order.
+    """
     songs = [
         song
-        for song in read_songs(*settings.data, selection=selection)
+        for song in selected_songs(settings)
         if any(task_targets(song, task) for task in settings.tasks)
     ]
     if len(songs) < 2:

@@ -1,0 +1,51 @@
+"""popnet evaluate"""
+
+from argparse import ArgumentParser, Namespace
+
+from popnet.cli.evaluating import add_evaluating_arguments, open_store, read_plan
+from popnet.decoding.settings import PRESETS
+from popnet.errors import PopNetError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    many = {"nargs": "+", "action": "extend", "default": []}
+    for flag, name, about in (
+        ("--model", "MODEL", "default: baseline, gpt2 and lstm, unless --lyrics is given"),
+        ("--lyrics", "FILE", "another system's lyrics, each under its held-out song's title"),
+        ("--metrics", "NAME", "default: all of them"),
+    ):
+        add(flag, metavar=name, help=about, **many)  # type: ignore[arg-type]
+    add_evaluating_arguments(parser, "reports/evaluation")
+    add("--split", help="test (the default), validation, or all (the default up to 200 songs)")
+    add("--preset", choices=PRESETS, help="how the models decode (default: default)")
+    add("--allow-copies", action="store_true", help="turn the copy guard off")
+
+
+def run(arguments: Namespace) -> None:
+    from popnet.corpus.build import read_songs
+    from popnet.evaluation.items import Benchmark
+    from popnet.evaluation.report import markdown_table, table, warnings
+    from popnet.evaluation.run import System
+    from popnet.evaluation.saving import evaluate
+    from popnet.evaluation.systems import NAMES, FileSystem, ModelSystem, public_name
+    from popnet.request import Options
+
+    if arguments.lyrics and len(arguments.task or ["song"]) > 1:
+        raise PopNetError("A file of lyrics holds one task; name it alone with --task.")
+    arguments.task = arguments.task or (["song"] if arguments.lyrics else None)
+    songs = read_songs(*arguments.data)
+    split = arguments.split or Benchmark.usual_split(songs)
+    plan = read_plan(arguments, split=split, metrics=tuple(arguments.metrics) or None)
+    options = Options(preset=arguments.preset or "default", allow_copies=arguments.allow_copies)
+    systems: list[System] = [
+        ModelSystem(NAMES.get(model) or public_name(model), model, options)
+        for model in dict.fromkeys(arguments.model or (() if arguments.lyrics else NAMES))
+    ]
+    systems += map(FileSystem.read, arguments.lyrics)
+    benchmark = Benchmark.of(songs, split)
+    report = evaluate(plan, benchmark, systems, open_store(arguments))
+    for task, scored in report["tasks"].items():
+        print(f"{task.capitalize()}s, {scored['titles']:,} titles\n")
+        print(markdown_table(list(table(scored["rows"]))), *warnings(scored["rows"]), "", sep="\n")
+    print(f"The report, its charts and the drafts are in {arguments.output}.")

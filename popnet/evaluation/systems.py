@@ -1,0 +1,94 @@
+"""What is evaluated: a model under some options, or a file of another system's lyrics."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from popnet.corpus.drafts import read_draft, read_draft_records
+from popnet.errors import NoWordsError, PopNetError
+from popnet.evaluation.items import item_seed
+from popnet.evaluation.store import Store
+from popnet.hub.saved import SavedModel, find_model
+from popnet.lyricist import Lyricist
+from popnet.request import Options
+from popnet.song import Song, Task
+from popnet.storage import digest_files
+from popnet.text.words import match_key, split_words
+
+NAMES = {"baseline": "Untuned GPT-2", "gpt2": "Fine-tuned GPT-2", "lstm": "LSTM"}
+
+
+@dataclass
+class ModelSystem:
+    name: str
+    model: str
+    options: Options = field(default_factory=Options)
+    loaded: Lyricist | None = None
+
+    @cached_property
+    def saved(self) -> SavedModel:
+        return find_model(self.model)
+
+    @cached_property
+    def weights_digest(self) -> str:
+        folders = dict.fromkeys([self.saved.base, self.saved.folder])
+        return digest_files(path for f in folders for path in sorted(f.glob("*.safetensors")))
+
+    def record(self) -> dict[str, Any]:
+        return {"name": self.name, "weights": self.weights_digest, "options": self.options}
+
+    def text(self, reference: Song, task: Task, seed: int, store: Store) -> str:
+        options = self.options | Options(task=task, seed=item_seed(reference, seed))
+
+        def write() -> dict[str, Any]:
+            self.loaded = self.loaded or Lyricist.from_pretrained(self.model)
+            try:
+                text = self.loaded.write(reference.title, **options).text
+            except NoWordsError:
+                text = ""
+            return {"title": reference.title, "system": self.name, "options": options, "text": text}
+
+        key = [version("popnet"), self.weights_digest, reference.title, options]
+        return str(store.remember("drafts", key, write)["text"])
+
+
+@dataclass(frozen=True)
+class FileSystem:
+    name: str
+    lyrics: list[tuple[str, str]]  # each title, and its text
+
+    @classmethod
+    def read(cls, path: str) -> "FileSystem":
+        records = read_draft_records(path)
+        texts = (read_draft(r.lyrics).text if split_words(r.lyrics) else "" for r in records)
+        return cls(
+            Path(path).name, [(r.title, text) for r, text in zip(records, texts, strict=True)]
+        )
+
+    def record(self) -> dict[str, Any]:
+        return {"name": self.name, "texts": len(self.lyrics)}
+
+    def titles(self) -> set[str]:
+        return {match_key(title) for title, _ in self.lyrics}
+
+    def texts(self, references: Sequence[Song]) -> list[str]:
+        """Matched by title. A reference that the file has nothing for counts as a blank."""
+        waiting: dict[str, deque[str]] = defaultdict(deque)
+        for title, text in self.lyrics:
+            waiting[match_key(title)].append(text)
+        queues = [waiting[match_key(reference.title)] for reference in references]
+        if not any(queues):
+            raise PopNetError(f"None of the titles in {self.name} is that of a held-out song.")
+        for queue in queues:
+            queue.extend([] if queue else [""])
+        return [queue.popleft() if len(queue) > 1 else queue[0] for queue in queues]
+
+
+def public_name(source: str) -> str:
+    """Without the path that leads to it, since reports get published."""
+    path = Path(source).expanduser()
+    return path.resolve().name if path.exists() else source

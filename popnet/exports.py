@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from popnet.errors import PopNetError, require_one_of
-from popnet.song import Section, Song, render_sections
+from popnet.song import Section, Song, render_sections, require_song
 
 _NO_TAGS = str.maketrans("[]{}", "()()")
 _CHORUSES = ("Chorus", "Post-Chorus", "Refrain")
@@ -13,6 +13,7 @@ _MAX_CHARACTERS = {"suno": 5000, "ace-step": 4096}
 
 def export(song: Song, format: str = "text") -> str:
     """As "text", "chordpro", "suno", "ace-step" or "yue". Every repeat is written out."""
+    require_song(song)
     require_one_of("format", format, FORMATS)
     text = FORMATS[format](song) + "\n"
     if len(text) > _MAX_CHARACTERS.get(format, len(text)):

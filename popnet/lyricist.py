@@ -12,11 +12,13 @@ import numpy as np
 
 from popnet.composing.associations import title_associations
 from popnet.composing.blueprint import Blueprint
-from popnet.composing.borrowing import chosen_lines, fit_tune, reopen
+from popnet.composing.borrowing import Numbers, chosen_lines, fit_tune, reopen
 from popnet.composing.composer import Composer
+from popnet.composing.hook import place_hook
 from popnet.composing.lexicon import Lexicon
 from popnet.composing.page import Page
-from popnet.composing.planning import begin_with, place_hook, plan
+from popnet.composing.planning import plan
+from popnet.composing.start import begin_with
 from popnet.composing.taste import Taste
 from popnet.composing.tries import Tries
 from popnet.decoding.beam import beam_search
@@ -33,10 +35,11 @@ from popnet.models.engine import Cursor, Engine, Logits
 from popnet.models.prompt import Prompt, line_plan
 from popnet.models.vocabulary import Vocabulary
 from popnet.request import Options, Request, read_request
-from popnet.song import Section, Song, Task, sung_lines
-from popnet.text.banned import BannedWords
+from popnet.song import Section, Song, Task, require_song
+from popnet.text.banned import BannedWords, is_slur
 from popnet.text.copies import NO_FINGERPRINTS, copied_passages, passage_text
 from popnet.text.fingerprints import Fingerprints
+from popnet.text.syllables import count_syllables
 from popnet.text.words import split_words
 
 MAX_DRAFTS = 16
@@ -104,9 +107,9 @@ class Lyricist:
         self,
         song: Song,
         *,
-        sections: Collection[int] = (),
-        lines: Collection[int] = (),
-        keep: Collection[int] = (),
+        sections: Numbers = None,
+        lines: Numbers = None,
+        keep: Numbers = None,
         **options: Unpack[Options],
     ) -> Draft:
         """New words for these `sections` and `lines`, or for all, but not for those to `keep`.
@@ -119,14 +122,14 @@ class Lyricist:
     def stream_rewrite(
         self,
         song: Song,
-        sections: Collection[int],
-        lines: Collection[int],
-        keep: Collection[int],
+        sections: Numbers,
+        lines: Numbers,
+        keep: Numbers,
         options: Options,
     ) -> Iterator[Draft]:
         request = self._rewriting(song, options)
         chosen = chosen_lines(song.sections, sections, lines, keep)
-        blueprint = reopen(song.sections, chosen, request.brief.near, song.title)
+        blueprint = reopen(song.sections, chosen, request.brief.near, _singable(request))
         return self._compose(request, blueprint)
 
     def alternatives(
@@ -136,13 +139,18 @@ class Lyricist:
         require_between("count", count, 1, MAX_DRAFTS)
         request = self._rewriting(song, options)
         chosen = chosen_lines(song.sections, (), [line], ())
-        blueprint = reopen(song.sections, chosen, request.brief.near)
+        # A hook keeps the title, if that leaves room to say something else.
+        spare = count_syllables(song.lines[line - 1]) - count_syllables(song.title)
+        blueprint = reopen(
+            song.sections, chosen, request.brief.near, _singable(request) * (spare > 2)
+        )
         return self._composer(request, blueprint).best_lines(blueprint.sung[line - 1], count)
 
     def check(self, song: Song) -> list[str]:
         """The passages of a song that the model's training lyrics hold too."""
         if self.fingerprints is None:
             raise PopNetError(NO_FINGERPRINTS)
+        require_song(song)
         passages = copied_passages(song.lines, self.fingerprints)
         return list(dict.fromkeys(passage_text(song.lines, passage) for passage in passages))
 
@@ -166,8 +174,7 @@ class Lyricist:
         return read_request(title, options, self._info, self._engine.seq2seq)
 
     def _rewriting(self, song: Song, options: Options) -> Request:
-        if not isinstance(song, Song):
-            raise PopNetError("Give a draft or a song; `read_draft` makes one from text.")
+        require_song(song)
         if unfit := [name for name in _NOT_FOR_REWRITING if options.get(name) is not None]:
             raise PopNetError(f"A rewrite keeps the song's shape, so it takes no {unfit[0]}.")
         is_stanza = len(song.sections) == 1 and not song.sections[0].label
@@ -255,7 +262,7 @@ def _plan(request: Request) -> Blueprint:
     title = request.prompt.title
     if request.tune:
         blueprint = fit_tune(request.tune, request.brief.near)
-        begin_with(blueprint, sung_lines(request.start))
+        begin_with(blueprint, request.start)
     else:
         # With the title in the seed, one seed does not give every title the same form.
         rng = np.random.default_rng([request.seed, *title.encode(), 0, 1])
@@ -266,6 +273,13 @@ def _plan(request: Request) -> Blueprint:
     if request.task != "verse" and not avoided:
         place_hook(blueprint, title, required=request.task == "song")
     return blueprint
+
+
+def _singable(request: Request) -> str:
+    """The title, unless a rewrite may not sing it."""
+    words = split_words(request.prompt.title)
+    barred = BannedWords(request.avoid).avoided_in(words) or any(map(is_slur, words))
+    return "" if barred else request.prompt.title
 
 
 def _draft(request: Request, sections: tuple[Section, ...], missed: tuple[str, ...] = ()) -> Draft:

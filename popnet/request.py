@@ -1,12 +1,15 @@
 """The options of a call to a lyricist, checked once."""
 
+import re
 import secrets
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from popnet.composing.brief import Brief, read_brief
 from popnet.composing.composer import DEFAULT_CANDIDATES, MAX_CANDIDATES
+from popnet.composing.start import Start
 from popnet.decoding.settings import Decoding, preset_decoding
 from popnet.errors import PopNetError, require_between, require_one_of
 from popnet.hub.info import ModelInfo
@@ -58,7 +61,7 @@ class Request:
     decoding: Decoding
     brief: Brief
     tune: tuple[Section, ...]
-    start: tuple[Section, ...]
+    start: Start
     avoid: tuple[str, ...]
     profanity: bool
     allow_copies: bool
@@ -122,6 +125,7 @@ def _checked_name(what: str, value: object) -> str:
         raise PopNetError(
             f"The {what} has {len(value):,} characters; the limit is {MAX_TITLE_CHARACTERS}."
         )
+    value = unicodedata.normalize("NFC", value)
     return "".join(c for c in " ".join(value.split()) if c.isprintable() or c == "\u200d").strip()
 
 
@@ -141,28 +145,31 @@ def _avoided(avoid: object) -> tuple[str, ...]:
     entries = [avoid] if isinstance(avoid, str) else avoid
     if not isinstance(entries, list | tuple | set) or not all(isinstance(e, str) for e in entries):
         raise PopNetError(f"avoid must be a word or a list of words, not {avoid!r}.")
-    parts = (part for entry in entries for line in entry.splitlines() for part in line.split(","))
+    parts = (part for entry in entries for part in re.split(r"[,;\n]", entry))
     phrases = tuple(_checked_name("word to avoid", part) for part in parts if split_words(part))
     if len(phrases) > MAX_AVOIDED:
         raise PopNetError(f"That is {len(phrases):,} words to avoid; the limit is {MAX_AVOIDED}.")
     return phrases
 
 
-def _start(start: object) -> tuple[Section, ...]:
-    if isinstance(start, str) and len(start.strip().splitlines()) < 2 and len(start) < 1000:
+def _start(start: Any) -> Start:
+    is_short = isinstance(start, str) and len(start) < 1000
+    if is_short and len(start.strip().splitlines()) < 2 and not start.lstrip().startswith("["):
         line = "".join(filter(str.isprintable, " ".join(start.split())))
-        return (Section("", (line,)),) if split_words(line) else ()
-    from popnet.corpus.drafts import read_draft
+        sections: tuple[Section, ...] = (Section("", (line,)),) if split_words(line) else ()
+    else:
+        from popnet.corpus.drafts import typed_sections
 
-    return read_draft(start).sections  # type: ignore[arg-type]
+        sections = typed_sections(start)
+    return Start(sections, is_closed=start.rstrip(" ").endswith("\n"))
 
 
-def _tune(tune: object, task: Task) -> tuple[Section, ...]:
+def _tune(tune: Any, task: Task) -> tuple[Section, ...]:
     if isinstance(tune, str) and not tune.strip():
         return ()
     from popnet.corpus.drafts import read_tune
 
-    sections = read_tune(tune)  # type: ignore[arg-type]
+    sections = read_tune(tune)
     if task == "song":
         return sections
     verse = next((section for section in sections if section.label == "Verse"), sections[0])

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from popnet.errors import PopNetError
+
 Task = Literal["line", "verse", "song"]
 TASKS: tuple[Task, ...] = get_args(Task)
 
@@ -44,6 +46,11 @@ class Song:
     def lines(self) -> list[str]:
         """The sung lines alone, repeats written out."""
         return sung_lines(self.sections)
+
+
+def require_song(song: object) -> None:
+    if not isinstance(song, Song):
+        raise PopNetError("Give a draft or a song; `read_draft` makes one from text.")
 
 
 def sung_lines(sections: Iterable[Section]) -> list[str]:

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from popnet import Lyricist, PopNetError, read_draft
 from popnet.composing.brief import read_brief
-from popnet.composing.planning import place_hook, plan, sings
+from popnet.composing.hook import place_hook, sings
+from popnet.composing.planning import plan
+from popnet.composing.start import Start
 from popnet.text.rhyme import last_word, rhymes
 from popnet.text.syllables import count_syllables
 from popnet.text.words import split_words
@@ -79,13 +81,14 @@ def test_a_draft_meets_its_targets_or_says_which_it_missed(lstm, lines):
 
 @given(
     st.lists(st.sampled_from(["verse", "chorus", "pre chorus", "bridge:3", "outro"]), max_size=8),
-    st.sampled_from([None, "abab", "A", "chorus: AA verse: XAXA"]),
-    st.sampled_from([None, 8, "8,6", "verse=7-7 chorus=9"]),
+    st.sampled_from([None, "abab", "A", "AA verse XAXA"]),
+    st.sampled_from([None, 8, "8,6", "7 verse=7,9"]),
     st.integers(0, 9),
 )
 def test_any_brief_makes_a_plan_with_its_hook(form, scheme, syllables, seed):
+    form = form and [*form, "verse"]
     blueprint = plan(
-        "song", read_brief(form, scheme, syllables, False), (), np.random.default_rng(seed)
+        "song", read_brief(form, scheme, syllables, False), Start(), np.random.default_rng(seed)
     )
     place_hook(blueprint, "Almost Home", required=True)
     labels = [part.label.lower().replace("-", " ") for part in blueprint.parts]
@@ -93,6 +96,42 @@ def test_any_brief_makes_a_plan_with_its_hook(form, scheme, syllables, seed):
     assert len({part for part in blueprint.parts if part.label == "Chorus"}) <= 1
     assert sum(bool(slot.hook) for slot in blueprint.slots) == 1
     assert syllables != 8 or {slot.syllables for slot in blueprint.slots} == {8}
+
+
+@pytest.mark.parametrize(
+    ("typed", "form"),
+    [
+        ("V1 PC C V2 C", "Verse Pre-Chorus Chorus Verse Chorus"),
+        ("ABABCB", "Verse Chorus Verse Chorus Bridge Chorus"),
+        ("AABA", "Verse Verse Bridge Verse"),
+        ("vcb", "Verse Chorus Bridge"),
+        ("Verse 1, Hook x2, middle 8 - final chorus", "Verse Chorus Chorus Bridge Chorus"),
+        ("verse 8 chorus (4) verse 2: 6 lines", "Verse8 Chorus4 Verse6"),
+    ],
+)
+def test_forms_as_people_type_them(typed, form):
+    sections = read_brief(typed, None, None, False).form
+    assert " ".join(f"{label}{lines or ''}" for label, lines in sections) == form
+
+
+@pytest.mark.parametrize("title", ["I Can't Get You Out of My Head", "La La La La La La La La"])
+def test_a_title_that_would_be_a_copy_if_sung_twice_is_still_sung(lstm, title):
+    draft = lstm.write(title, form="chorus chorus outro", seed=0)
+    assert any(sings(line, title) for line in draft.lines)
+    assert all(
+        sings(title, passage) for passage in lstm.check(draft) if "la la" not in passage.lower()
+    )
+
+
+@pytest.mark.parametrize("start", ["Only you and I.", "Down by the\n", "Dear John:\nI left, I did"])
+def test_a_finished_start_is_left_as_it_is(lstm, start):
+    lines = start.splitlines()
+    assert lstm.write("Go", task="verse", start=start, seed=0).lines[: len(lines)] == lines
+
+
+def test_a_tune_sketched_in_nonsense_gets_different_lines(lstm):
+    lines = lstm.write("Go", task="verse", tune="da da dum da da dum\n" * 4, seed=0).lines
+    assert len(set(lines)) == 4 and counts(lines) == [6] * 4
 
 
 def test_a_form_and_schemes_by_section_through_the_command(popnet):
@@ -114,7 +153,7 @@ def test_fitting_a_tune(popnet, tmp_path):
     assert draft.sections[1] == draft.sections[3] and sings(draft.lines[4], "Cold Tea")
 
 
-@pytest.mark.parametrize("start", ["i left my keys,", "Zoë’s <b>[x]</b> | 2 ??", "Down by the"])
+@pytest.mark.parametrize("start", ["i left my keys,", "Zoë’s <b>[x]</b> | 2 ?? x", "Down by the"])
 def test_opening_words_stay_as_typed(lstm, start):
     draft = lstm.write("Go", task="verse", start=start, syllables=10, seed=0)
     assert draft.lines[0].startswith(f"{start} ") and counts(draft.lines) == [10] * 4
@@ -134,7 +173,9 @@ def test_avoided_words_stay_out(lstm):
     assert not common & set(split_words(draft.text))
 
 
-@pytest.mark.parametrize("title", ["<|endoftext|>", "[Chorus]", "Why ?? Why", "Café 🌙", "1999"])
+@pytest.mark.parametrize(
+    "title", ["<|endoftext|>", "[Chorus]", "Why ?? Why", "Café 🌙", "1999", "P!nk"]
+)
 def test_any_title_becomes_a_plain_hook(lstm, title):
     draft = lstm.write(title, form="chorus", seed=0, candidates=2)
     assert any(sings(line, title) for line in draft.lines)
@@ -159,6 +200,10 @@ def test_a_missed_target_is_listed(lstm, title, options, missed):
     [
         ({"rhyme": "ABAB", "syllables": [8, 6, 8]}, "4 lines and the syllables 3"),
         ({"rhyme": "1212"}, "such as ABAB"),
+        ({"rhyme": "couplets"}, "such as ABAB"),
+        ({"rhyme": "bridge: AA", "form": "verse"}, "no bridge"),
+        ({"syllables": "8-10"}, "whole numbers"),
+        ({"start": "[Verse] Oh", "form": "intro verse"}, "not in the form"),
         ({"syllables": [0]}, "from 1 to 30"),
         ({"syllables": "8,-6"}, "whole numbers"),
         ({"syllables": 7.5}, "text or a list"),
@@ -190,7 +235,7 @@ def test_five_alternatives_fit_the_line(starter):
 
 def test_rewriting_keeps_what_is_locked_and_follows_a_chorus_everywhere(lstm):
     song = read_draft(SONG, "Last Boat Home")
-    draft = lstm.rewrite(song, sections=[1, 2], keep=[3], seed=0)
+    draft = lstm.rewrite(song, sections=[1, 2], keep=3, seed=0)
     same = [old == new for old, new in zip(song.lines, draft.lines, strict=True)]
     assert same == [False, False, True, False, False, False, True, False, False]
     assert counts(draft.lines) == counts(song.lines) and rhyme(draft.lines[0], song.lines[2])

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from popnet import PopNetError, Section, Song, export
+from popnet import PopNetError, Section, Song, export, read_draft
 from popnet.corpus.drafts import read_draft_file
 from popnet.exports import FORMATS
 
@@ -25,6 +25,8 @@ SONG = Song(
 def test_a_song_comes_back_from_its_export(popnet, tmp_path, format, name):
     (tmp_path / name).write_text(export(SONG, format), encoding="utf-8")
     assert read_draft_file(str(tmp_path / name)) == SONG
+    assert read_draft(export(SONG, format)).sections == SONG.sections
+    assert format == "suno" or read_draft(export(SONG, format)).title == SONG.title
     assert popnet("export", tmp_path / name, "--format", "yue")[1] == export(SONG, "yue")
 
 

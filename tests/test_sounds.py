@@ -84,8 +84,8 @@ def test_a_scheme():
 
 
 def test_avoiding_a_word_avoids_its_forms_and_no_other_word():
-    banned = BannedWords(["Love", "broken heart"], profanity=True)
-    for text in ("loved", "lovin'", "love's", "two broken hearts", "faggot"):
+    banned = BannedWords(["Love", "broken heart", "cry", "go"], profanity=True)
+    for text in ("cryin'", "goin", "loved", "lovin'", "love's", "two broken hearts", "faggot"):
         assert banned.ends_banned(split_words(text))
     for text in ("glove", "heart", "broken", "damn", "cocktail", "spicy", "Japan"):
         assert not banned.ends_banned(split_words(text))

@@ -47,7 +47,7 @@ def test_json_from_a_new_process_under_an_ascii_locale():
     fields = {"title": title, "task": "verse", "seed": 7, "text": draft.text, "lines": draft.lines}
     fields["missed"] = []
     assert json.loads(run(*command, "--json", **locale).stdout) == fields
-    assert run(*command, **locale).stdout.strip() == draft.text.encode("ascii", "replace").decode()
+    assert run(*command, "--format", "text", **locale).stdout == f"Title: {title}\n\n{draft.text}\n"
 
 
 @pytest.mark.parametrize(

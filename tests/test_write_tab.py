@@ -109,6 +109,8 @@ def test_stop_leaves_a_draft_to_edit(front_page):
     expect(page.locator(".status")).to_have_text("Stopped.")
     expect(line(page, 1)).to_be_editable()
     assert len(lines(page)) < 20
+    press(page, "Alternatives for line 1")
+    expect(page.locator(".choice").first).to_be_visible()
 
 
 def test_copy_and_download(front_page):

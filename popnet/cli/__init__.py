@@ -28,7 +28,8 @@ _COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console that lacks "é" must not end a run
+        # A file gets every letter, and a console that lacks "é" does not end a run.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     parser = argparse.ArgumentParser(prog="popnet", description="Write pop lyrics from a title.")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, about in _COMMANDS.items():

@@ -1,10 +1,12 @@
 """popnet rewrite"""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from popnet.cli.writing import add_writing_arguments, load_lyricist, print_drafts, read_options
+from popnet.composing.hook import sings
 from popnet.corpus.drafts import read_draft_file
 from popnet.errors import PopNetError
 
@@ -33,6 +35,8 @@ def run(arguments: Namespace) -> None:
         )
     song = read_draft_file(arguments.file)
     song = replace(song, title=arguments.title or song.title)
+    if not (arguments.title or sings(" ".join(song.lines), song.title)):
+        print(f"The lyrics never sing {song.title!r}; --title names their hook.", file=sys.stderr)
     lyricist, options = load_lyricist(arguments), read_options(arguments)
     if arguments.alternatives is not None:
         lines = lyricist.alternatives(song, arguments.alternatives, **options)

@@ -19,7 +19,6 @@ from popnet.text.pronunciation import in_dictionary, spoken_words
 from popnet.text.syllables import word_syllables
 from popnet.text.words import split_words
 
-_NEVER = np.float32(-np.inf)
 _MAX_WORD_SYLLABLES = 5
 _TACKED_ON = re.compile(r"[,.?!] [\w']+\W*$")  # "…, yeah": how a model pads a line or fakes a rhyme
 
@@ -53,15 +52,12 @@ class Script:
 
 
 class Attempt:
-    """`strain` is what the constraints cost: minus the log of the chance that the model, left
-    alone, would have kept to them.
-    """
+    """A row for the sampling loop. Its reading is under the page that it is written from."""
 
     def __init__(self, goal: Goal, script: Script) -> None:
         self.goal, self.script = goal, script
         self.tokens: list[int] = []
         self.text = ""
-        self.strain = 0.0
         self.reading = Reading()
         self.finished = self.failed = False
         self._queue = deque(script.plan + script.opening)
@@ -88,13 +84,14 @@ class Attempt:
 
     def _choose(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None:
         goal, chances = self.goal, softmax(logits)
-        scores = np.where(self._open_tokens(), logits + goal.tilt, _NEVER)
+        # Plus or minus infinity, by arithmetic: selecting with a mask takes five times as long.
+        ceilings = (self._open_tokens() - np.float32(0.5)) * np.float32(np.inf)
+        scores = np.minimum(logits + goal.tilt, ceilings)
         goal.freshen(scores, self._words[-1:] or goal.before[-1:])
         token = draw(scores, goal.decoding, self._allows, rng)
         if token is None:
             self.failed = True
             return
-        self.strain += nats(np.einsum("t,t", chances, (scores > _NEVER).astype(np.float32)))
         if goal.lexicon.stops[token]:
             self.text += goal.lexicon.texts[token].strip()
             self.reading.end = nats(chances[goal.lexicon.stops].sum())

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from popnet.errors import PopNetError
 from popnet.song import Section
 from popnet.text.fingerprints import RUN_WORDS
 from popnet.text.rhyme import last_word, rhymes
@@ -49,6 +50,10 @@ class Blueprint:
     parts: list[Part]
     notes: list[str] = field(default_factory=list)  # what planning already had to give up
 
+    def __post_init__(self) -> None:
+        if len(self.sung) > MAX_LINES:
+            raise PopNetError(f"That song has {len(self.sung):,} lines; the limit is {MAX_LINES}.")
+
     @property
     def sung(self) -> list[Slot]:
         return [slot for part in self.parts for slot in part.slots]
@@ -72,13 +77,12 @@ class Blueprint:
         after = part.slots[part.slots.index(slot) + 1 :]
         return after[0].text if after and after[0].given else ""
 
-    def words_beside(self, place: int, line: str = "") -> tuple[list[str], list[str]]:
-        """The written words that a run could take in on each side, if `line` were sung there."""
-        sung, reach = self.sung, RUN_WORDS - 1
+    def text_beside(self, place: int, line: str = "") -> tuple[str, str]:
+        """The written lines that a run could take in on each side, if `line` were sung there."""
+        sung = self.sung
         texts = [line if slot is sung[place] else slot.text for slot in sung]
-        above = list(takewhile(bool, texts[:place][::-1][:reach]))[::-1]
-        below = takewhile(bool, texts[place + 1 :][:reach])
-        return split_words(" ".join(above))[-reach:], split_words(" ".join(below))[:reach]
+        above = list(takewhile(bool, texts[:place][::-1][:RUN_WORDS]))[::-1]
+        return " ".join(above), " ".join(takewhile(bool, texts[place + 1 :][:RUN_WORDS]))
 
     def sections(self) -> tuple[Section, ...]:
         """The song up to its first unwritten line, whose section is there even if empty."""

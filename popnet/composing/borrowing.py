@@ -1,38 +1,52 @@
 """Blueprints taken from lyrics that exist: a tune to fit, or a draft to rewrite in part."""
 
 from collections.abc import Collection, Sequence
+from typing import TypeVar
 
-from popnet.composing.blueprint import MAX_LINES, MAX_SYLLABLES, Blueprint, Part, Rhyme, Slot
-from popnet.composing.planning import hook_words, sings
+from popnet.composing.blueprint import MAX_SYLLABLES, Blueprint, Part, Rhyme, Slot
+from popnet.composing.hook import hook_words, sings
+from popnet.composing.shapes import RETURNING
 from popnet.errors import PopNetError, require_between
 from popnet.song import Section, sung_lines
 from popnet.text.rhyme import last_word, rhyme_groups, rhymes
 from popnet.text.syllables import count_syllables
 from popnet.text.words import split_words
 
+_SKETCH_WORDS = 4
+
+Item = TypeVar("Item")
+Numbers = int | Collection[int] | None
+
 
 def fit_tune(tune: Sequence[Section], near: bool) -> Blueprint:
     """Its form, counts and scheme, with a line coming back wherever the tune's does."""
-    return _borrow(tune, set(map(_key, sung_lines(tune))), near)
+    if len(set(split_words(" ".join(sung_lines(tune))))) > _SKETCH_WORDS:
+        return _borrow(tune, set(map(_key, sung_lines(tune))), near)
+    # A tune sketched in "da da dum" has counts and a chorus, but no lines or rhymes of its own.
+    parts: dict[object, Part] = {}
+    keys = [section if section.label in RETURNING else index for index, section in enumerate(tune)]
+    for key, section in zip(keys, tune, strict=True):
+        parts.setdefault(key, Part(section.label, tuple(map(_open_slot, section.lines))))
+    return Blueprint([parts[key] for key in keys])
 
 
 def chosen_lines(
-    song: Sequence[Section],
-    sections: Collection[int],
-    lines: Collection[int],
-    keep: Collection[int],
+    song: Sequence[Section], sections: Numbers, lines: Numbers, keep: Numbers
 ) -> set[str]:
     """The lines that these numbers name, or all if none do; a kept line is kept everywhere."""
     sung = sung_lines(song)
-    for number in sections:
-        require_between("section", number, 1, len(song))
-    for number in (*lines, *keep):
-        require_between("line", number, 1, len(sung))
-    named = sung_lines(song[number - 1] for number in sections) + [sung[n - 1] for n in lines]
-    kept = {_key(sung[number - 1]) for number in keep}
+    named = sung_lines(_pick("section", sections, song)) + _pick("line", lines, sung)
+    kept = set(map(_key, _pick("line", keep, sung)))
     if chosen := {line for line in named or sung if _key(line) not in kept}:
         return chosen
     raise PopNetError("Every one of those lines is locked, so there is nothing to rewrite.")
+
+
+def _pick(what: str, numbers: Numbers, items: Sequence[Item]) -> list[Item]:
+    wanted = numbers if isinstance(numbers, Collection) else [] if numbers is None else [numbers]
+    for number in wanted:
+        require_between(what, number, 1, len(items))
+    return [items[number - 1] for number in wanted]
 
 
 def reopen(
@@ -40,18 +54,19 @@ def reopen(
 ) -> Blueprint:
     """A draft with `lines` to write again, wherever they are sung. One of them keeps the title."""
     blueprint = _borrow(sections, set(map(_key, lines)), near)
+    sung = blueprint.sung
     hooks = [slot for slot in blueprint.slots if sings(slot.replaces, title)]
     for slot in hooks:
-        if _key(slot.replaces) == _key(title):  # the title alone has no other wording
+        if _key(slot.replaces) == _key(title):
             slot.text, slot.given = slot.replaces, True
-    if hooks and not hooks[0].text:
-        hooks[0].hook = hook_words(title)
+            blueprint.notes.append(f"Line {sung.index(slot) + 1} is the title, so it stays.")
+    most_sung = max(hooks, key=sung.count, default=None)
+    if most_sung and not most_sung.text:
+        most_sung.hook = hook_words(title)
     return blueprint
 
 
 def _borrow(sections: Sequence[Section], open_keys: set[str], near: bool) -> Blueprint:
-    if (count := len(sung_lines(sections))) > MAX_LINES:
-        raise PopNetError(f"Those lyrics have {count:,} lines; the limit is {MAX_LINES}.")
     opened: dict[str, Slot] = {}
     kept: dict[str, Slot] = {}
     parts = []

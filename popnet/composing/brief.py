@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from popnet.composing.blueprint import MAX_SECTIONS, MAX_SYLLABLES
 from popnet.corpus.labels import read_label
@@ -12,14 +13,19 @@ from popnet.song import LABELS
 MAX_SECTION_LINES = 24
 UNRHYMED = "X"
 _MAX_CHARACTERS = 1000
-_INITIALS = {"I": "Intro", "V": "Verse", "P": "Pre-Chorus", "C": "Chorus"} | {
-    "B": "Bridge",
-    "O": "Outro",
+_SHORT = {"i": "intro", "v": "verse", "p": "pre-chorus", "pc": "pre-chorus", "c": "chorus"} | {
+    "b": "bridge",
+    "o": "outro",
 }
 _SECTION = re.compile(
-    r"((?:p(?:re|ost)[- ]?)?[^\W\d_]+)(?: ?\d+)?(?: ?[:=] ?(\d+))?", re.IGNORECASE
+    r"(?:(?:final|last) )?(?P<name>middle (?:8|eight)|(?:p(?:re|ost)[- ]?)?[^\W\d_]+)"
+    r"(?: ?(?P<number>\d+)\b)?(?: ?[:=(] ?(?P<lines>\d+)(?: lines)?\)?)?"
+    r"(?: ?\(?[x×] ?(?P<times>\d+))?"
 )
-_NAMED = re.compile(r"((?:p(?:re|ost)[- ]?)?[a-z]+) ?[:=]", re.IGNORECASE)
+_NAMED = re.compile(
+    rf"\b((?:p(?:re|ost)[- ]?)?(?:{'|'.join(LABELS)})|[a-z]+(?= ?[:=]))(?: \d(?= ?[:=]))? ?[:=]?",
+    re.IGNORECASE,
+)
 
 Form = Sequence[tuple[str, int | None]]  # each section's label, and its lines if they are set
 
@@ -67,13 +73,22 @@ def _as_text(name: str, value: object) -> str:
 
 
 def _form(text: str) -> Form:
-    if re.fullmatch(f"[{''.join(_INITIALS)} ,-]+", text.upper()):
-        text = " ".join(_INITIALS[letter] for letter in text.upper() if letter in _INITIALS)
-    form = [(_label(name), int(lines) if lines else None) for name, lines in _SECTION.findall(text)]
+    text = text.lower()
+    if re.fullmatch("a[abc ,-]+", text):  # as songwriting books spell forms: ABABCB, AABA
+        second = "b" if text.startswith(("aa", "a a", "a-a")) and "c" not in text else "c"
+        text = text.translate(str.maketrans("abc", f"v{second}b"))
+    if re.fullmatch("[ivpcbo]+", text):
+        text = " ".join(text)
+    form: list[tuple[str, int | None]] = []
+    for found in _SECTION.finditer(text):
+        label = _label(_SHORT.get(found["name"], found["name"]))
+        # In "verse 2" the number counts verses, and in "verse 8" it can only count lines.
+        is_ordinal = int(found["number"] or 0) <= 1 + sum(name == label for name, _ in form)
+        size = found["lines"] or (None if is_ordinal else found["number"])
+        require_between("A section's lines", int(size or 1), 1, MAX_SECTION_LINES)
+        form += [(label, int(size) if size else None)] * min(int(found["times"] or 1), 99)
     if text and not 1 <= len(form) <= MAX_SECTIONS:
         raise PopNetError(f"A form has 1 to {MAX_SECTIONS} sections, not {len(form)}.")
-    for _, lines in form:
-        require_between("A section's lines", 1 if lines is None else lines, 1, MAX_SECTION_LINES)
     return form
 
 
@@ -93,7 +108,10 @@ def _by_label(name: str, value: object) -> dict[str, str]:
 
 def _scheme(text: str) -> str:
     scheme = re.sub(r"[\s,;/-]", "", text).upper()
-    if not re.fullmatch(f"[A-Z]{{1,{MAX_SECTION_LINES}}}", scheme):
+    # A scheme's letters are neighbours in the alphabet, which tells it from a word.
+    letters = sorted(map(ord, set(scheme) - {UNRHYMED}))
+    is_word = any(second - first > 2 for first, second in pairwise(letters))
+    if is_word or not re.fullmatch(f"[A-Z]{{1,{MAX_SECTION_LINES}}}", scheme):
         raise PopNetError(
             f"A rhyme scheme is 1 to {MAX_SECTION_LINES} letters, such as ABAB, with X for a line "
             f"that need not rhyme; {text.strip()!r} is not."
@@ -102,7 +120,9 @@ def _scheme(text: str) -> str:
 
 
 def _counts(text: str) -> list[int]:
-    numbers = re.split(r"[\s,;/]+|(?<=\d)-", text.strip(" ,;"))
+    text = text.strip(" ,;.")
+    # "8-6-8-6" and a hymn's "8.6.8.6" are lists, but "8-10" and "7.5" are not.
+    numbers = re.split(r"[.-]" if re.fullmatch(r"\d+([.-]\d+){2,}", text) else r"[\s,;/]+", text)
     if not all(map(str.isdecimal, numbers)) or len(numbers) > MAX_SECTION_LINES:
         raise PopNetError(
             f"Syllables are 1 to {MAX_SECTION_LINES} whole numbers, such as 8,6,8,6; "

@@ -63,8 +63,8 @@ class Composer:
             return False
         # A line that returns has other neighbours each time.
         for place in (place for place, other in enumerate(blueprint.sung) if other is slot):
-            before, after = blueprint.words_beside(place, line)
-            if self.tries.guard.copies(before + words + after):
+            before, after = blueprint.text_beside(place, line)
+            if self.tries.guard.copies_across(before, line, after):
                 return False
         return True
 

@@ -10,6 +10,8 @@ from typing import TypeVar
 import numpy as np
 
 HOOK, HOOK_RHYME, ECHO = "*", "H", "="
+VERSE_LINES = 4  # of a verse on its own
+HOOK_HOMES = ("Chorus", "Refrain")
 RETURNING = ("Pre-Chorus", "Chorus", "Post-Chorus", "Refrain")
 
 # The commonest forms with a chorus among the starter models' training songs.
@@ -23,7 +25,7 @@ FORMS = {
 }
 _QUATRAINS = {"XAXA": 3, "AABB": 2, "ABAB": 1}
 _SHAPES: dict[str, Mapping[str, int]] = {
-    "Verse": {"XAXABB": 3, "AAXBXB": 2, "AABBCC": 2, "XAXAXBXB": 2, "AABBXCXC": 2},
+    "Verse": {"XAXABB": 3, "AAXBXB": 2, "AABBCC": 2, "XAXAXBXB": 3, "AABBXCXC": 3},
     "Chorus": {
         "*AA*": 1,
         "*H*AA*": 1,
@@ -38,7 +40,7 @@ _SHAPES: dict[str, Mapping[str, int]] = {
     "Refrain": {"X*": 1},
     "Intro": {"XX": 1},
     "Interlude": {"XX": 1},
-    "Outro": {"*X*": 1, "X**": 1, "=**": 2, "*=*": 2, "*X=*": 1},
+    "Outro": {"*X*": 1, "X**": 1, "=**": 2, "*=*": 2, "*X=*": 1, "=*=*": 2},
 }
 
 Choice = TypeVar("Choice")

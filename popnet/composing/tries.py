@@ -17,10 +17,12 @@ from popnet.decoding.sampling import next_token_chances, sample
 from popnet.decoding.settings import Decoding
 from popnet.models.engine import Logits
 from popnet.models.prompt import inert, line_plan
+from popnet.text.fingerprints import RUN_WORDS
 from popnet.text.rhyme import last_word
 from popnet.text.syllables import count_syllables
+from popnet.text.words import split_words
 
-_HOPELESS_STRAIN = 4.0  # a try this far behind a finished one is dropped
+_HOPELESS_NATS = 10.0  # a try with so unlikely a token is not worth finishing, once another has
 _COMMON_RHYME = 0.01  # a sound whose other words are this likely is as easy to rhyme as any
 _LAST_WORDS = 400
 _SHORTEST_HOOK_LINE = 5
@@ -63,12 +65,12 @@ class Tries:
         page = self.planned() if self.planned and is_bound else self.plain
         plans = page is not self.plain
         logits = page.show(sections, line_plan(target) if plans else "")
-        before = self.blueprint.words_beside(self.blueprint.sung.index(slot))[0]
+        before = split_words(self.blueprint.text_beside(self.blueprint.sung.index(slot))[0])
         goal = Goal(
             lexicon,
             self.decoding,
             self.guard,
-            before,
+            before[-RUN_WORDS:],
             max(target - slack, 1),
             target + slack,
             endings,
@@ -89,9 +91,9 @@ class Tries:
 
     def _write(self, page: Page, attempts: list[Attempt]) -> None:
         for _ in sample(page.context(), attempts, [self.rng] * len(attempts)):
-            easiest = min((a.strain for a in attempts if a.finished), default=np.inf)
-            for attempt in attempts:
-                attempt.failed |= not attempt.done and attempt.strain > easiest + _HOPELESS_STRAIN
+            if any(attempt.finished for attempt in attempts):
+                for attempt in attempts:
+                    attempt.failed |= max(attempt.reading.tokens, default=0) > _HOPELESS_NATS
 
     def _read(self, lines: list[str], slot: Slot, following: str) -> dict[str, Reading]:
         lexicon, page = self.taste.lexicon, self.plain
@@ -115,6 +117,8 @@ class Tries:
         if slot.hook:
             added = max(_SHORTEST_HOOK_LINE - fixed, len(self.blueprint.slots) == 1)
             is_whole_line = fixed >= USUAL_SYLLABLES and len(self.blueprint.slots) > 1
+            # Sung twice running, a title may be a training song's chorus, and need more words.
+            is_whole_line &= demands.count
             return (fixed, 0) if is_whole_line else (fixed + slack + added, slack)
         usual = slot.syllables or self.blueprint.usual_syllables(slot) or USUAL_SYLLABLES
         return max(min(max(usual, 7), 10), fixed + 1 + slack), slack

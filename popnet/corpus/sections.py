@@ -27,11 +27,14 @@ class _Stanza:
     times: int = 1
 
 
-def read_sections(text: str, keep_asides: bool = False) -> list[Section]:
-    """Stanzas that carry no label come back with an empty one."""
+def read_sections(text: str, keep_asides: bool = False, as_typed: bool = False) -> list[Section]:
+    """Stanzas that carry no label come back with an empty one.
+
+    `as_typed` sings a line such as "Dear John:", which on a lyrics site would name a singer.
+    """
     sections: list[Section] = []
     written: dict[tuple[str, int | None], Section] = {}
-    stanzas = [s for s in _stanzas(_restore_line_breaks(text.strip())) if s != _Stanza()]
+    stanzas = [s for s in _stanzas(_restore_line_breaks(text.strip()), as_typed) if s != _Stanza()]
     # Some writers leave a blank line under every label.
     spaced = any(
         s.label and s.label.name == "Verse" and not (s.lines or s.label.is_repeat) for s in stanzas
@@ -83,7 +86,7 @@ def _restore_line_breaks(text: str) -> str:
     return text
 
 
-def _stanzas(text: str) -> Iterator[_Stanza]:
+def _stanzas(text: str, as_typed: bool) -> Iterator[_Stanza]:
     stanza = _Stanza()
     if "[" in text:
         text = _GLUED_LABEL.sub(_unglue, text)
@@ -91,7 +94,7 @@ def _stanzas(text: str) -> Iterator[_Stanza]:
         if not line:
             yield stanza
             stanza = _Stanza()
-        elif label := read_label(line):
+        elif (label := read_label(line)) and not (as_typed and _may_be_sung(line, label)):
             if not label.name:
                 continue
             yield stanza
@@ -108,6 +111,10 @@ def _stanzas(text: str) -> Iterator[_Stanza]:
             else:
                 stanza.times = times
     yield stanza
+
+
+def _may_be_sung(line: str, label: Label) -> bool:
+    return line[0].isalpha() and (not label.name or (" - " in line and _is_sung(label.lyric)))
 
 
 def _unglue(found: re.Match[str]) -> str:

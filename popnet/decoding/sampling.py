@@ -80,4 +80,6 @@ def best_indices(scores: NDArray[np.float32], count: int) -> NDArray[np.intp]:
     sparse = scores[::16]
     floor = np.partition(sparse, -count)[-count] if count <= len(sparse) else -np.inf
     above = np.flatnonzero(scores >= max(floor, np.finfo(np.float32).min))
+    if len(above) > 2 * count:
+        above = above[scores[above] >= np.partition(scores[above], -count)[-count]]
     return above[np.argsort(-scores[above], kind="stable")[:count]]

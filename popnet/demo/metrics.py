@@ -113,13 +113,14 @@ def _live_evaluation(stage: Stage) -> None:
         api_visibility="private",
         concurrency_id=WRITING_QUEUE,
         show_progress="hidden",
+        trigger_mode="multiple",  # or a click just after Cancel would be dropped
     )
     cancel.click(
-        None,
+        lambda shown: "Cancelled." if "<progress" in (shown or "") else gr.skip(),
         board,
         board,
-        js="(html) => html?.includes('<progress') ? 'Cancelled.' : html",
         cancels=running,
+        api_visibility="private",
     )
 
 

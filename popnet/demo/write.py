@@ -76,7 +76,9 @@ def write_tab(lyricists: Mapping[str, Lyricist]) -> None:
         editor.submit(revise, inputs, inbox, **how),
     ]
     for run in runs:
-        run.failure(None, js=f"() => {tell('{error: `That did not work; try again.`}')}")
+        run.failure(
+            None, js=f"() => {tell('{failed: true, error: `That did not work; try again.`}')}"
+        )
     stop.click(None, js=f"() => {tell('{stopped: true}')}", cancels=runs)
 
 

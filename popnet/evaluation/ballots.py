@@ -3,16 +3,19 @@
 import random
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 
+from popnet.composing.shapes import VERSE_LINES
 from popnet.errors import PopNetError, require_one_of
 from popnet.evaluation.items import Benchmark, item_id, item_seed
 from popnet.evaluation.measures import song_words
 from popnet.evaluation.votes import CONTESTANTS
 from popnet.lyricist import Lyricist
-from popnet.song import TASKS, Song, Task
+from popnet.song import TASKS, Section, Song, Task
 from popnet.text.banned import BannedWords
+from popnet.text.pronunciation import spoken_words
 from popnet.text.words import split_words
 
 # The paper asked 15 titles a task. Few titles mean that visitors share them, and wait less.
@@ -37,9 +40,13 @@ class BallotBox:
 
     @cached_property
     def _references(self) -> dict[Task, list[Song]]:
-        """Only a reference could swear, so one that does is left out."""
         return {
-            task: list(filter(_is_clean, self._benchmark.references(task)))[:_TITLES_A_TASK]
+            task: list(
+                islice(
+                    filter(partial(_blends_in, task), self._benchmark.references(task)),
+                    _TITLES_A_TASK,
+                )
+            )
             for task in TASKS
         }
 
@@ -58,6 +65,10 @@ class BallotBox:
 
     def _write(self, reference: Song, task: Task) -> dict[str, str]:
         seed = item_seed(reference, 0)
+        if task == "verse":  # or its length would give it away
+            reference = replace(
+                reference, sections=(Section("", tuple(reference.lines[:VERSE_LINES])),)
+            )
         drafts = {
             name: self._lyricists[name].write(reference.title, task=task, seed=seed)
             for name in CONTESTANTS[1:]
@@ -68,13 +79,16 @@ class BallotBox:
 
 
 def in_uniform(song: Song) -> str:
-    """No labels, no punctuation but apostrophes, and a capital only for "I" and a line's start."""
-    stanzas = ([" ".join(split_words(line)) for line in s.lines] for s in song.sections)
+    """No labels, figures or punctuation, and a capital only for "I" and a line's start."""
+    stanzas = ([" ".join(spoken_words(line)) for line in s.lines] for s in song.sections)
     text = "\n\n".join("\n".join(filter(None, lines)) for lines in stanzas)
     return re.sub(r"^\w|\bi\b", lambda letter: letter[0].upper(), text, flags=re.MULTILINE)
 
 
-def _is_clean(song: Song) -> bool:
+def _blends_in(task: Task, song: Song) -> bool:
+    """Only a reference could swear, or have a shorter verse."""
+    if task == "verse" and len(song.lines) < VERSE_LINES:
+        return False
     banned = BannedWords()
     return not any(
         banned.ends_banned([word]) for word in {*song_words(song), *split_words(song.title)}

@@ -14,7 +14,7 @@ import evaluate
 import numpy as np
 
 from popnet.analysis.stems import count_stems
-from popnet.composing.planning import sings
+from popnet.composing.hook import sings
 from popnet.errors import require_one_of
 from popnet.evaluation import measures
 from popnet.evaluation.bertscore import BERTScorer

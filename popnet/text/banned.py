@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import Stemmer
 
+from popnet.text.pronunciation import has_dropped_g, in_dictionary
 from popnet.text.words import split_words
 
 _SLUR = re.compile(
@@ -22,6 +23,10 @@ _PROFANITY = re.compile(
 
 def is_slur(word: str) -> bool:
     return bool(_SLUR.fullmatch(word.partition("'")[0]))
+
+
+def _lacks_g(word: str) -> bool:
+    return word.endswith("in") and (has_dropped_g(word) or not in_dictionary(word))
 
 
 class BannedWords:
@@ -48,5 +53,5 @@ class BannedWords:
         return next(filter(None, found), None)
 
     def _stems(self, words: Sequence[str]) -> tuple[str, ...]:
-        with_g = [re.sub(r"([aeiouy]\w+in)$", r"\1g", word) for word in words]
+        with_g = [word + "g" * _lacks_g(word) for word in words]
         return tuple(self._stemmer.stemWords(with_g))

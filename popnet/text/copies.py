@@ -1,6 +1,5 @@
 """Where lyrics share a run of words with a model's training songs."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from popnet.text.fingerprints import RUN_WORDS, Fingerprints
-from popnet.text.words import find_words, split_words
+from popnet.text.words import blank_asides, find_words, split_words
 
 LIMITS = (
     f"This finds runs of {RUN_WORDS} words from the songs that the model was tuned on. It cannot "
@@ -17,7 +16,6 @@ LIMITS = (
 NO_FINGERPRINTS = (
     "This model has no fingerprints to check against, because PopNet did not train it."
 )
-_ASIDE = re.compile(r"\([^()]*\)")
 
 
 class Span(NamedTuple):
@@ -31,8 +29,7 @@ def copied_passages(lines: Sequence[str], fingerprints: Fingerprints) -> list[li
     found = [(index, word) for index, line in enumerate(lines) for word in find_words(line)]
     words = ["".join(split_words(word[0])) for _, word in found]
     copied = fingerprints.copied_words(words)
-    # Training songs lose their "(oh yeah)", so a copy may have one in its middle.
-    masked = [_ASIDE.sub(lambda aside: " " * len(aside[0]), line) for line in lines]
+    masked = list(map(blank_asides, lines))
     main = np.flatnonzero([masked[index][word.start()] != " " for index, word in found])
     copied[main] |= fingerprints.copied_words([words[place] for place in main])
 

@@ -45,6 +45,11 @@ def in_dictionary(word: str) -> bool:
     return word in dictionary() or (word.endswith("in") and word + "g" in dictionary())
 
 
+def has_dropped_g(word: str) -> bool:
+    may_have = word.endswith("in") and word not in _ENDS_IN_IN
+    return may_have and dictionary().get(word + "g", "").endswith("IH0 NG")
+
+
 @lru_cache(maxsize=2**16)
 def pronounce(word: str) -> str:
     """For one of `spoken_words`. An unknown word is built from known parts, or else guessed."""
@@ -56,11 +61,9 @@ def pronounce(word: str) -> str:
 
 
 def _look_up(word: str) -> str | None:
-    known = dictionary()
-    full = known.get(word + "g", "") if word.endswith("in") and word not in _ENDS_IN_IN else ""
-    if full.endswith("IH0 NG"):  # CMU's own "lovin" is a surname
-        return full.removesuffix("G")
-    return _sung().get(word) or known.get(word)
+    if has_dropped_g(word):  # CMU's own "lovin" is a surname
+        return dictionary()[word + "g"].removesuffix("G")
+    return _sung().get(word) or dictionary().get(word)
 
 
 def _derive(word: str) -> Iterator[str | None]:

@@ -71,7 +71,10 @@ def causal_learner(
 
 
 def lstm_learner(settings: LSTMSettings, songs: list[Song]) -> Learner:
-    saved = None if settings.from_scratch else find_model("lstm")
+    base = "lstm" if settings.base_model == "starter" else settings.base_model
+    saved = None if settings.from_scratch else find_model(base)
+    if saved and not saved.is_lstm:
+        raise PopNetError(f"{base} is not an LSTM; train it with finetune_gpt2.py.")
     if saved is None:
         tokenizer = _train_tokenizer(settings, songs)
         config = LyricLSTMConfig(

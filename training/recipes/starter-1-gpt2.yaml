@@ -1,7 +1,8 @@
-# The adapter that ships as `--model gpt2`. Give it a large corpus with --data.
+# The first stage of `--model gpt2`. Give it a large corpus with --data.
 base_model: gpt2
-output: runs/starter-gpt2
+output: runs/starter-1-gpt2
 epochs: 1
+plan_share: 0.25
 max_steps: 1300
 learning_rate: 1.5e-3
 validate_every: 350

@@ -1,10 +1,10 @@
-# The second stage of `--model lstm`. As it ships, it is this stage's result; from the first
-# stage's weights in popnet/starter/lstm, the same corpus makes it again.
+# The second stage of `--model lstm`. Give it the same corpus with --data.
+base_model: runs/starter-1-lstm
 output: runs/starter-lstm
-epochs: 1
+max_steps: 600
 plan_share: 0.7
-learning_rate: 2.0e-3
+learning_rate: 1.0e-3
 seed: 1
-validate_every: 450
+validate_every: 300
 patience: 5
 save_half: true

@@ -26,13 +26,13 @@ _UNSUNG = ("tab", "grid", "abc", "ly", "svg")
 def read_chordpro(path: Path, named: Columns) -> Iterator[Record]:
     artist, title = names_from_file(path)
     for sheet in filter(str.strip, _NEW_SONG.split(open_text(path, MAX_SONG_FILE_BYTES).read())):
-        fields, lyrics = _read_sheet(sheet)
+        fields, lyrics = read_sheet(sheet)
         yield Record(
             fields.get("title", title), lyrics, fields.get("artist", artist), "", str(path)
         )
 
 
-def _read_sheet(sheet: str) -> tuple[dict[str, str], str]:
+def read_sheet(sheet: str) -> tuple[dict[str, str], str]:
     fields, lines, sung = {}, [], True
     for line in map(str.strip, sheet.split("\n")):
         if directive := _DIRECTIVE.fullmatch(line):

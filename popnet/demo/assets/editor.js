@@ -2,13 +2,14 @@
 // Lyrics reach the page only as textContent or a field's value, never as markup.
 const COLOURS = 6;
 const TYPING_PAUSE_MS = 150;
+const CANCEL_MS = 700;
 const FILE_ENDINGS = { chordpro: "cho" };
 const draft = new DraftStore();
 const find = (selector) => element.querySelector(selector);
 let busy = false;
 let offer = null; // {line, alternatives}
-let stoppedRun = null;
-let latestRun = null;
+let stopping = false;
+let repeats; // as they were when drawn, or typing past another section's words would tie the two
 let marksAsked = 0;
 let marksTimer;
 
@@ -31,6 +32,7 @@ function draw(focus) {
   const { song } = draft;
   const hasSong = song.sections.length > 0;
   let verses = 0;
+  repeats = new Map(song.sections.map((section) => [section, draft.withRepeats(section)]));
   find(".sections").replaceChildren(
     ...song.sections.map((section) => drawSection(section, section.label === "Verse" ? ++verses : 0)),
   );
@@ -151,9 +153,9 @@ function edit(change, focus) {
 // Replaces `count` lines from `place` on, here and wherever this section is sung again.
 function splice(section, place, count, texts, focus) {
   edit(() => {
-    for (const same of draft.withRepeats(section)) {
-      const locked = same.lines[place].locked;
-      same.lines.splice(place, count, ...texts.map((text, i) => ({ text, locked: locked && !i })));
+    for (const same of repeats.get(section)) {
+      const locked = same.lines.slice(place, place + count).some((line) => line.locked);
+      same.lines.splice(place, count, ...texts.map((text) => ({ text, locked: locked && text !== "" })));
     }
   });
   draw({ line: section.lines[place + focus.offset], at: focus.at });
@@ -165,8 +167,7 @@ function typed(section, line, field) {
     const above = field.value.slice(0, field.selectionStart).split("\n");
     return splice(section, place, 1, field.value.split("\n"), { offset: above.length - 1, at: above.at(-1).length });
   }
-  const repeats = draft.withRepeats(section);
-  draft.change(() => repeats.forEach((same) => (same.lines[place].text = field.value)), line);
+  draft.change(() => repeats.get(section).forEach((same) => (same.lines[place].text = field.value)), line);
   element.querySelectorAll(".line").forEach((row, index) => {
     const { text } = draft.lines[index];
     if (row.querySelector(".mirror").textContent !== text) row.querySelector(".mirror").textContent = text;
@@ -268,17 +269,27 @@ const tools = {
   },
 };
 
+// Gradio cancels in the background, reports that as a failure, and would cancel a new request too.
+function stop() {
+  if (!busy || stopping) return;
+  stopping = true;
+  say("Stopping…");
+  setTimeout(() => {
+    stopping = false;
+    receive({ done: true, status: "Stopped." });
+  }, CANCEL_MS);
+}
+
 function receive(message) {
-  if (!message || (message.run && message.run === stoppedRun) || (message.stopped && !busy)) return;
-  latestRun = message.run ?? latestRun;
-  if (message.stopped) stoppedRun = latestRun;
-  busy = !(message.done || message.error || message.stopped || message.alternatives);
+  if (message?.stopped) return stop();
+  if (!message || stopping || (!busy && (message.failed || message.run))) return;
+  busy = !(message.done || message.error || message.alternatives);
   offer = message.alternatives ? message : null;
   if (message.sheet) {
     draft.open(message.sheet, message.run, message.keepLocks);
     find(".missed").replaceChildren(...(message.missed ?? []).map((text) => make("li", {}, text)));
   }
-  say(message.error ?? (message.stopped ? "Stopped." : (message.status ?? "")), Boolean(message.error));
+  say(message.error ?? message.status ?? "", Boolean(message.error));
   draw();
   find(".choice")?.focus();
 }

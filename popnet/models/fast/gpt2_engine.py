@@ -111,7 +111,7 @@ class _GPT2Cursor:
         needed = used + tokens + _SPARE_SLOTS
         if needed <= old.shape[3]:
             return
-        self._cache = np.zeros((*old.shape[:3], needed * 3 // 2, old.shape[4]), np.float32)
+        self._cache = np.zeros((*old.shape[:3], 2 * needed, old.shape[4]), np.float32)
         self._cache[:, :, :, :used] = old[:, :, :, :used]
         # Past and present share one buffer, so a step appends to the cache and copies nothing.
         for index, cache in enumerate(self._cache):

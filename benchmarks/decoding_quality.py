@@ -10,8 +10,8 @@ from popnet.corpus.splits import split_songs
 from popnet.hub.engines import open_engine
 from popnet.hub.saved import find_model
 from popnet.hub.weights import load_model
-from popnet.lyricist import name_tokens
 from popnet.models.prompt import Prompt
+from popnet.writer import name_tokens
 
 
 @torch.no_grad()
@@ -27,7 +27,7 @@ def compare(name: str, songs: list, scored_songs: int) -> None:
         prompt = Prompt(song.title, "song")
         source, own = (
             vocabulary.encode(layout.source(prompt, saved.is_lstm)),
-            name_tokens(prompt, vocabulary),
+            name_tokens(prompt.title, vocabulary),
         )
         target = [*vocabulary.encode(layout.target(song.sections)), vocabulary.end_id]
         unwritable += sum(token not in kept and token not in own for token in target)

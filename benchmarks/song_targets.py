@@ -90,14 +90,16 @@ def shape(songs: list[Song]) -> dict[str, float]:
 
 
 def constraints(drafts: list[Song]) -> None:
-    counted, rhymed = [], []
+    counted, rhymed, uncountable = [], [], 0
     for index, draft in enumerate(drafts):
         scheme, counts = BRIEFS[index % len(BRIEFS)]
         for section in draft.sections:
             counted += map(has_syllables, section.lines, counts)
+            uncountable += sum(not all(map(readings, words(line))) for line in section.lines)
             pairs = combinations(zip(scheme, section.lines, strict=True), 2)
             rhymed += [rhyme(a, b) for (x, a), (y, b) in pairs if x == y != "X"]
     print(f"lines with the syllables asked for: {sum(counted)} of {len(counted)}")
+    print(f"  among the misses, lines with a word that the dictionary lacks: {uncountable}")
     print(f"rhymes asked for that rhyme: {sum(rhymed)} of {len(rhymed)}")
 
 

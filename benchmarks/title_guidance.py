@@ -13,6 +13,7 @@ from popnet import Lyricist, read_songs
 from popnet.composing.taste import Taste, Weights
 from popnet.evaluation.items import Benchmark
 from popnet.evaluation.relevance import title_relevance
+from popnet.writer import Writer
 
 STRENGTH = 0.5
 
@@ -45,7 +46,7 @@ class GuidedCursor:
         self.logits = titled + STRENGTH * (titled.clip(-12) - plain.clip(-12))
 
 
-class GuidedLyricist(Lyricist):
+class GuidedWriter(Writer):
     def _start(self, prompt):
         cursor, source = super()._start(prompt)
         return GuidedCursor(cursor, super()._start(replace(prompt, title="Song"))[0]), source
@@ -58,14 +59,15 @@ if __name__ == "__main__":
     )
     titles, none = [song.title for song in references], Weights(guidance=0, relevance=0)
     ways = {
-        "none": (Lyricist, none),
-        "once a song, as shipped": (Lyricist, Weights()),
-        "at every step": (GuidedLyricist, none),
+        "none": (Writer, none),
+        "once a song, as shipped": (Writer, Weights()),
+        "at every step": (GuidedWriter, none),
     }
     drafts, seconds = {}, {}
     for name, (kind, weights) in ways.items():
-        lyricist, started = kind.from_pretrained(), time.perf_counter()
-        with patch("popnet.lyricist.Taste", partial(Taste, weights=weights)):
+        with patch("popnet.lyricist.Writer", kind):
+            lyricist, started = Lyricist.from_pretrained(), time.perf_counter()
+        with patch("popnet.writer.Taste", partial(Taste, weights=weights)):
             drafts[name] = [lyricist.write(title, task="verse", seed=0) for title in titles]
         seconds[name] = (time.perf_counter() - started) / len(titles)
     for name, perplexity in zip(ways, perplexities(*drafts.values()), strict=True):

@@ -159,10 +159,13 @@ def test_opening_words_stay_as_typed(lstm, start):
     assert draft.lines[0].startswith(f"{start} ") and counts(draft.lines) == [10] * 4
 
 
-def test_a_draft_longer_than_the_context_is_finished(tiny_gpt2, songs):
+@pytest.mark.parametrize("device", [None, "cpu"])
+def test_a_draft_longer_than_the_context_is_finished(tiny_gpt2, songs, device):
     start = "\n\n".join(song.text for song in songs[:3])
     begun = read_draft(start).lines
-    draft = Lyricist.from_pretrained(tiny_gpt2).write("Go", start=start, seed=0, candidates=3)
+    draft = Lyricist.from_pretrained(tiny_gpt2, device=device).write(
+        "Go", start=start, seed=0, candidates=3
+    )
     assert draft.lines[: len(begun) - 1] == begun[:-1] and len(draft.lines) > len(begun)
 
 

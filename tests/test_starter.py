@@ -15,8 +15,8 @@ from popnet.evaluation.bits_per_byte import bits_per_byte
 from popnet.hub.engines import open_engine
 from popnet.hub.saved import find_model
 from popnet.locate import STARTER
-from popnet.lyricist import name_tokens
 from popnet.models.prompt import Prompt
+from popnet.writer import name_tokens
 
 
 @pytest.mark.parametrize("model", ["gpt2", "lstm", "baseline"])

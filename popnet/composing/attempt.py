@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,8 @@ from popnet.text.words import split_words
 
 _MAX_WORD_SYLLABLES = 5
 _TACKED_ON = re.compile(r"[,.?!] [\w']+\W*$")  # "…, yeah": how a model pads a line or fakes a rhyme
+# One mark after a word, or an apostrophe for what is dropped: 'cause, lovin', ol'.
+_PUNCTUATION = re.compile(r"(?:\w'?[,.?!]|(?:^| )'|(?:in|ol|gon)',?)$")
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,8 @@ class Attempt:
         allowed: Mask
         if spare > 0:
             allowed = lexicon.lyrical & (lexicon.syllables <= spare)
+        elif self._closing:
+            allowed = lexicon.lyrical & ~lexicon.is_word  # a comma, before the title
         else:
             is_whole = not self._words or in_dictionary(self._words[-1])
             allowed = lexicon.clitics if is_whole else lexicon.lyrical & ~lexicon.opens_word
@@ -153,8 +158,7 @@ class Attempt:
             return True
         piece = lexicon.texts[token]
         if not lexicon.is_word[token]:
-            after_word = self.text[-1:].isalpha() or (self.text[-1:] == "'" and piece in ",.?!")
-            return after_word or (piece.strip() == "'" and self.text[-1:] in ("", ","))
+            return bool(_PUNCTUATION.search(self.text[-4:] + piece))
         if piece[0] != " " and self.text and not re.search(r"(?:\w| '|^')$", self.text):
             return False
         words = split_words(self.text + piece)
@@ -166,9 +170,16 @@ class Attempt:
         else:
             ends = goal.fewest <= count <= goal.most and self._ends_well(self.text + piece)
             fits = ends or count + goal.endings.shortest <= goal.most
+        return fits and not self._repeats(words) and goal.guard.allows(goal.before + words)
+
+    def _repeats(self, words: list[str]) -> bool:
+        """Saying a thing twice is a model's cheapest way to fill a line. Only the hook may."""
+        if words[-2:-1] == words[-1:]:
+            return (self._given_words, len(words)) != (1, 2)
+        own = words[self._given_words :]
         lengths = range(2, min(len(words), PHRASE_WORDS) + 1)
-        is_new = goal.phrases.isdisjoint(tuple(words[-length:]) for length in lengths)
-        return fits and is_new and goal.guard.allows(goal.before + words)
+        tails = (tuple(words[-length:]) for length in lengths)
+        return tuple(own[-2:]) in pairwise(own[:-1]) or not self.goal.phrases.isdisjoint(tails)
 
     def _add(self, token: int) -> None:
         self.tokens.append(token)

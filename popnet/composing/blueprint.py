@@ -38,6 +38,10 @@ class Slot:
     hook: str = ""  # words that it must sing
     replaces: str = ""  # the line that stood here, which it must not repeat
 
+    @property
+    def is_asked(self) -> bool:
+        return self.syllables is not None or bool(self.rhyme and self.rhyme.asked)
+
 
 @dataclass(frozen=True)
 class Part:

@@ -33,16 +33,15 @@ class Composer:
     def best_lines(self, slot: Slot, count: int) -> list[str]:
         """Best first, each on a last word of its own if it can be. It may find under `count`."""
         blueprint, taste = self.tries.blueprint, self.tries.taste
-        asked = slot.syllables is not None or bool(slot.rhyme and slot.rhyme.asked)
-        batches = (_BATCHES_IF_ASKED if asked or slot.hook else _BATCHES) + count - 1
+        batches = (_BATCHES_IF_ASKED if slot.is_asked or slot.hook else _BATCHES) + count - 1
         found: dict[str, Reading] = {}
         for demands in _RETREATS:
             for turn in range(batches):
                 # A rhyme that nobody asked for is not worth a bad line, so a free one competes.
-                eased = demands if asked or turn == 0 else replace(demands, rhyme=False)
+                eased = demands if slot.is_asked or turn == 0 else replace(demands, rhyme=False)
                 found |= self.tries.batch(slot, eased, turn, partial(self._stands, slot, demands))
                 best = _varied(taste.ranked(found, slot, blueprint))[:count]
-                easy = {last_word(line) for line in best if taste.reads_easily(found[line])}
+                easy = {last_word(line) for line in best if taste.reads_easily(found[line], slot)}
                 # A hook is tried both ways: closing its line, and opening it.
                 if len(easy) == count and (turn or not slot.hook):
                     break
@@ -58,7 +57,8 @@ class Composer:
         others = [slot.replaces, *(other.text for other in blueprint.slots if not slot.hook)]
         if any(words == split_words(other) for other in others):
             return False
-        guessed = (w for w in words if not (in_dictionary(w) or w in self.tries.taste.own_words))
+        own = split_words(slot.hook or slot.opening)
+        guessed = (word for word in words if not (in_dictionary(word) or word in own))
         if slot.syllables and demands.count and any(guessed):
             return False
         # A line that returns has other neighbours each time.

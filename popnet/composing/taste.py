@@ -22,7 +22,7 @@ _RECENT_LINES = 4
 _ENOUGH_RHYMES = 8
 _PLAUSIBLE_TOKENS = 40
 _USUAL_STOCK = 3.5
-_FUNCTION_TOKENS = 700  # BPE numbers its tokens by frequency, so "the" and "you" come first
+FUNCTION_TOKENS = 800  # BPE numbers its tokens by frequency, so "the" and "you" come first
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Weights:
     perfect: float = 0.85  # a perfect rhyme, or a last word that has plenty of them
     closing_hook: float = 0.3  # a hook that ends on the title
 
+    care: float = 1.25  # how much more fluency counts where a count or a rhyme was asked for
     easy_nats: float = 2.0  # a line gains nothing by being more predictable than this
     easy_loss: float = 3.7
     stumble_nats: float = 6.5
@@ -57,6 +58,7 @@ class Weights:
     contrast: float = 0.3  # for each unit of the log of the songs that hold a word pair
     wear: float = 0.5  # for each use of a word after its first
     perfect_tilt: float = 2.5
+    easy_ending: float = 1.0  # against planning to end on "me" or "you" yet again
     rhymability: float = 0.5  # for each nat of the chance of a word's rhymes
 
 
@@ -73,11 +75,10 @@ class Taste:
         lexicon = self.lexicon
         sung = lexicon.vocabulary.encode("\n".join(slot.text for slot in blueprint.slots))
         uses = np.bincount(sung, minlength=len(lexicon.texts)).astype(np.float32)
-        uses[:_FUNCTION_TOKENS] = 0
-        worn: NDArray[np.float32] = (uses * lexicon.is_word - 1).clip(0) * np.float32(
-            self.weights.wear
-        )
-        return self._unused_associations(blueprint) * np.float32(self.weights.guidance) - worn
+        uses[:FUNCTION_TOKENS] = 0
+        worn = self.weights.wear * (uses * lexicon.is_word - 1).clip(0)
+        suggested = self.weights.guidance * self._unused_associations(blueprint)
+        return np.asarray(suggested - worn, np.float32)
 
     def freshen(self, scores: NDArray[np.float32], last: list[str]) -> None:
         """Of the likeliest next words, lifts those that few training songs put after this one.
@@ -93,9 +94,9 @@ class Taste:
         stock = np.where(is_word, np.log1p(songs[::2]), _USUAL_STOCK)
         scores[tokens] += self.weights.contrast * (2 * _USUAL_STOCK - stock)
 
-    def reads_easily(self, reading: Reading) -> bool:
+    def reads_easily(self, reading: Reading, slot: Slot) -> bool:
         """If the best line so far does not, another batch is worth its time."""
-        return self._fluency(reading) > -self.weights.easy_loss
+        return self._fluency(reading, slot) > -self.weights.easy_loss
 
     def ranked(self, lines: Mapping[str, Reading], slot: Slot, blueprint: Blueprint) -> list[str]:
         slots = blueprint.slots
@@ -110,7 +111,7 @@ class Taste:
             words = split_words(line)
             relevance = float(associations[self.lexicon.tokens_of(words)].max(initial=0))
             return (
-                self._fluency(lines[line])
+                self._fluency(lines[line], slot)
                 + self.weights.relevance * relevance
                 + self._hook(words, split_words(slot.hook))
                 + self._freshness(words, set() if slot.hook else pairs, starts)
@@ -125,9 +126,9 @@ class Taste:
         unused[self.lexicon.tokens_of(word + end for word in used for end in ("", "s"))] = 0
         return unused
 
-    def _fluency(self, reading: Reading) -> float:
+    def _fluency(self, reading: Reading, slot: Slot) -> float:
         weights, tokens = self.weights, reading.tokens or [0.0]
-        return -(
+        return -(weights.care if slot.is_asked else 1) * (
             weights.surprise * max(sum(tokens) / len(tokens), weights.easy_nats)
             + weights.stumble * max(max(tokens) - weights.stumble_nats, 0)
             + weights.forced * max(tokens[-1] - weights.forced_nats, 0)

@@ -11,7 +11,7 @@ from popnet.composing.endings import Endings
 from popnet.composing.page import Page
 from popnet.composing.reading import Reader, Reading, softmax
 from popnet.composing.scripts import ScriptWriter, tidy
-from popnet.composing.taste import Taste
+from popnet.composing.taste import FUNCTION_TOKENS, Taste
 from popnet.decoding.guard import Guard
 from popnet.decoding.sampling import next_token_chances, sample
 from popnet.decoding.settings import Decoding
@@ -23,7 +23,7 @@ from popnet.text.syllables import count_syllables
 from popnet.text.words import split_words
 
 _HOPELESS_NATS = 10.0  # a try with so unlikely a token is not worth finishing, once another has
-_COMMON_RHYME = 0.01  # a sound whose other words are this likely is as easy to rhyme as any
+_COMMON_RHYME = 0.003  # a sound whose other words are this likely is as easy to rhyme as any
 _LAST_WORDS = 400
 _SHORTEST_HOOK_LINE = 5
 
@@ -128,6 +128,7 @@ class Tries:
         lexicon, weights, endings = self.taste.lexicon, self.taste.weights, goal.endings
         logits = logits[: len(lexicon.texts)]
         scores = logits + goal.tilt + np.float32(weights.perfect_tilt) * endings.perfect_tokens
+        scores[:FUNCTION_TOKENS] -= weights.easy_ending
         if endings.opens_rhyme:
             chances, sounds = softmax(logits), lexicon.sounds[int(endings.near)]
             others = np.bincount(sounds, chances)[sounds] - chances

@@ -1,6 +1,7 @@
 """popnet evaluate"""
 
 from argparse import ArgumentParser, Namespace
+from typing import cast
 
 from popnet.cli.evaluating import add_evaluating_arguments, open_store, read_plan
 from popnet.decoding.settings import PRESETS
@@ -37,7 +38,8 @@ def run(arguments: Namespace) -> None:
     songs = read_songs(*arguments.data)
     split = arguments.split or Benchmark.usual_split(songs)
     plan = read_plan(arguments, split=split, metrics=tuple(arguments.metrics) or None)
-    options = Options(preset=arguments.preset or "default", allow_copies=arguments.allow_copies)
+    given = {name: getattr(arguments, name) for name in ("preset", "allow_copies")}
+    options = cast(Options, {name: value for name, value in given.items() if value})
     systems: list[System] = [
         ModelSystem(NAMES.get(model) or public_name(model), model, options)
         for model in dict.fromkeys(arguments.model or (() if arguments.lyrics else NAMES))

@@ -46,18 +46,18 @@ class Weights:
     relevance: float = 0.1  # the nats by which the title favours its most telling new word
     rhyme: float = 0.9  # any rhyme, where one is planned
     perfect: float = 0.85  # a perfect rhyme, or a last word that has plenty of them
-    closing_hook: float = 0.3  # a hook that ends on the title
 
     care: float = 1.25  # how much more fluency counts where a count or a rhyme was asked for
     easy_nats: float = 2.0  # a line gains nothing by being more predictable than this
     easy_loss: float = 3.7
     stumble_nats: float = 6.5
+    hook_stumble_nats: float = 3.0  # its title is so predictable that the mean hides a bad join
     forced_nats: float = 4.0
     # While a line is sampled, in nats:
     guidance: float = 0.4  # for each nat by which the title favours a word
     contrast: float = 0.3  # for each unit of the log of the songs that hold a word pair
     wear: float = 0.5  # for each use of a word after its first
-    perfect_tilt: float = 2.5
+    perfect_tilt: float = 1.5
     easy_ending: float = 1.0  # against planning to end on "me" or "you" yet again
     rhymability: float = 0.5  # for each nat of the chance of a word's rhymes
 
@@ -113,7 +113,7 @@ class Taste:
             return (
                 self._fluency(lines[line], slot)
                 + self.weights.relevance * relevance
-                + self._hook(words, split_words(slot.hook))
+                - self.weights.bare_hook * (words == split_words(slot.hook))
                 + self._freshness(words, set() if slot.hook else pairs, starts)
                 + self._sound(line, slot, blueprint)
             )
@@ -128,18 +128,14 @@ class Taste:
 
     def _fluency(self, reading: Reading, slot: Slot) -> float:
         weights, tokens = self.weights, reading.tokens or [0.0]
+        steady = weights.hook_stumble_nats if slot.hook else weights.stumble_nats
         return -(weights.care if slot.is_asked else 1) * (
             weights.surprise * max(sum(tokens) / len(tokens), weights.easy_nats)
-            + weights.stumble * max(max(tokens) - weights.stumble_nats, 0)
+            + weights.stumble * max(max(tokens) - steady, 0)
             + weights.forced * max(tokens[-1] - weights.forced_nats, 0)
             + weights.cut_off * reading.end
             + weights.following * reading.following
         )
-
-    def _hook(self, words: list[str], hook: list[str]) -> float:
-        if words == hook:
-            return -self.weights.bare_hook
-        return self.weights.closing_hook * (bool(hook) and words[-1] == hook[-1])
 
     def _freshness(
         self, words: list[str], pairs: set[tuple[str, str]], starts: Counter[tuple[str, ...]]

@@ -94,7 +94,7 @@ def bandwidth(model: str, tokens_a_second: float, tokens: int) -> None:
     )
 
 
-def race_gpt2(model: str, tokens: int, rounds: int) -> None:
+def race_gpt2(model: str, tokens: int, rounds: int, quick: bool) -> None:
     lyricist, prompt, threads = Lyricist.from_pretrained(model), prompt_of(model), allowed_cores()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name, "merged")
@@ -102,9 +102,10 @@ def race_gpt2(model: str, tokens: int, rounds: int) -> None:
         others = {
             "llama.cpp Q8_0": peers.llama_cpp_q8(folder, threads, flash_attention=False),
             "llama.cpp Q8_0, flash": peers.llama_cpp_q8(folder, threads, flash_attention=True),
-            "CTranslate2 int8": peers.ctranslate2_int8(folder, threads),
-            "generate, fp32": peers.generate(load_model(find_model(model))),
         }
+        if not quick:
+            others["CTranslate2 int8"] = peers.ctranslate2_int8(folder, threads)
+            others["generate, fp32"] = peers.generate(load_model(find_model(model)))
         for rows, length in ((8, tokens // 4), (1, tokens)):
             for peer in others.values():
                 peer(prompt, 4, rows)
@@ -112,6 +113,9 @@ def race_gpt2(model: str, tokens: int, rounds: int) -> None:
             jobs |= {name: partial(peer, prompt, length, rows) for name, peer in others.items()}
             speeds = race(f"GPT-2, {rows} x {length} tokens", jobs, rows * length, rounds)
         best = others[max(others, key=speeds.get)]
+        finished_songs(model, lyricist, best)
+        if quick:
+            return
         bandwidth(model, speeds["popnet"], tokens)
         race(
             "GPT-2, 1,000 tokens",
@@ -119,7 +123,6 @@ def race_gpt2(model: str, tokens: int, rounds: int) -> None:
             1000,
             rounds,
         )
-        finished_songs(model, lyricist, best)
 
 
 def race_lstm(tokens: int, rounds: int) -> None:
@@ -138,7 +141,9 @@ if __name__ == "__main__":
     parser.add_argument("--model", default="gpt2")
     parser.add_argument("--tokens", type=int, default=400)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--quick", action="store_true", help="GPT-2 against llama.cpp alone")
     options = parser.parse_args()
     torch.set_num_threads(allowed_cores())
-    race_gpt2(options.model, options.tokens, options.rounds)
-    race_lstm(options.tokens, options.rounds)
+    race_gpt2(options.model, options.tokens, options.rounds, options.quick)
+    if not options.quick:
+        race_lstm(options.tokens, options.rounds)

@@ -179,7 +179,7 @@ class Attempt:
         own = words[self._given_words :]
         lengths = range(2, min(len(words), PHRASE_WORDS) + 1)
         tails = (tuple(words[-length:]) for length in lengths)
-        return tuple(own[-2:]) in pairwise(own[:-1]) or not self.goal.phrases.isdisjoint(tails)
+        return own[-2:] in map(list, pairwise(own[:-1])) or not self.goal.phrases.isdisjoint(tails)
 
     def _add(self, token: int) -> None:
         self.tokens.append(token)

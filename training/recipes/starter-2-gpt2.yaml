@@ -1,7 +1,7 @@
 # The second stage of `--model gpt2`: it takes the first stage to two epochs in all, with most
 # lines planned, as they are when PopNet writes. Give it the same corpus with --data.
 base_model: runs/starter-1-gpt2
-output: runs/starter-gpt2
+output: runs/starter-2-gpt2
 epochs: 2
 max_steps: 3600
 plan_share: 0.7

@@ -69,6 +69,7 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
         api_name="compare",
         concurrency_id=WRITING_QUEUE,
         show_progress="hidden",
+        trigger_mode="multiple",  # or a click just after Stop would be dropped
     )
     stop.click(
         lambda said: "Stopped." if said == _WRITING else said,

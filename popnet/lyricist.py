@@ -17,14 +17,14 @@ from popnet.models.vocabulary import Vocabulary
 from popnet.request import Options, Request, read_request
 from popnet.song import Song, Task, require_song
 from popnet.text.banned import BannedWords, is_slur
-from popnet.text.copies import NO_FINGERPRINTS, copied_passages, passage_text
+from popnet.text.copies import NO_FINGERPRINTS, copied_passages, distinct_texts
 from popnet.text.fingerprints import Fingerprints
 from popnet.text.syllables import count_syllables
 from popnet.text.words import split_words
 from popnet.writer import Writer
 
 MAX_DRAFTS = 16
-_NOT_FOR_REWRITING = ("task", "form", "rhyme", "syllables", "tune", "start", "preset")
+NOT_FOR_REWRITING = ("task", "form", "rhyme", "syllables", "tune", "start", "preset")
 
 
 class Lyricist:
@@ -120,8 +120,8 @@ class Lyricist:
         if self.fingerprints is None:
             raise PopNetError(NO_FINGERPRINTS)
         require_song(song)
-        passages = copied_passages(song.lines, self.fingerprints)
-        return list(dict.fromkeys(passage_text(song.lines, passage) for passage in passages))
+        lines = song.lines
+        return distinct_texts(lines, copied_passages(lines, self.fingerprints))
 
     def searches(self, **options: Unpack[Options]) -> bool:
         """Whether these options mean beam search, whose stream may take back what it showed."""
@@ -140,7 +140,7 @@ class Lyricist:
 
     def _rewriting(self, song: Song, options: Options) -> Request:
         require_song(song)
-        if unfit := [name for name in _NOT_FOR_REWRITING if options.get(name) is not None]:
+        if unfit := [name for name in NOT_FOR_REWRITING if options.get(name) is not None]:
             raise PopNetError(f"A rewrite keeps the song's shape, so it takes no {unfit[0]}.")
         is_stanza = len(song.sections) == 1 and not song.sections[0].label
         task: Task = "verse" if is_stanza else "song"

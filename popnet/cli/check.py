@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from popnet.corpus.drafts import read_draft, read_draft_records
 from popnet.errors import PopNetError
 from popnet.hub.saved import find_model
-from popnet.text.copies import LIMITS, NO_FINGERPRINTS, Span, copied_passages, passage_text
+from popnet.text.copies import LIMITS, NO_FINGERPRINTS, Span, copied_passages, distinct_texts
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> None:
     for record in (record for name in arguments.files for record in read_draft_records(name)):
         lines = read_draft(record.lyrics).lines if record.lyrics.strip() else []
         passages = copied_passages(lines, fingerprints)
-        texts = list(dict.fromkeys(passage_text(lines, passage) for passage in passages))
+        texts = distinct_texts(lines, passages)
         if arguments.json:
             print(json.dumps({"title": record.title, "copied": texts}))
             continue

@@ -12,13 +12,12 @@ from popnet.demo.controls import EXAMPLE_TITLES, WRITING_QUEUE, read_seed
 from popnet.demo.editor import Message, song_editor, tell
 from popnet.demo.sheet import from_sheet, to_sheet
 from popnet.errors import PopNetError, require_one_of
-from popnet.lyricist import Lyricist
+from popnet.lyricist import NOT_FOR_REWRITING, Lyricist
 from popnet.request import Options
 from popnet.song import TASKS
 
 _MODELS = [("GPT-2", "gpt2"), ("LSTM", "lstm")]
 _MAX_CANDIDATES = 16
-_SHAPE = ("task", "form", "rhyme", "syllables", "tune", "start")  # which a rewrite keeps
 
 
 def write_tab(lyricists: Mapping[str, Lyricist]) -> None:
@@ -51,7 +50,7 @@ def write_tab(lyricists: Mapping[str, Lyricist]) -> None:
         def messages() -> Iterator[Message]:
             lyricist, given = read_controls(values)
             # With a fixed seed, asking again would only offer the same lines again.
-            options = cast(Options, given | dict.fromkeys((*_SHAPE, "seed")))
+            options = cast(Options, given | dict.fromkeys((*NOT_FOR_REWRITING, "seed")))
             song = from_sheet(getattr(event, "sheet", None))
             if line := getattr(event, "alternatives", None):
                 yield {"line": line, "alternatives": lyricist.alternatives(song, line, **options)}

@@ -91,7 +91,7 @@ class Scorer:
         elif name == "unigram_perplexity":
             arguments["training"] = self._unigrams
         elif name == "copy_rate":
-            arguments["training"] = (model and model.saved.fingerprints()) or self.fingerprints
+            arguments["training"] = (model and model.fingerprints) or self.fingerprints
         result: Result = metric.compute(**arguments)
         result.pop("scores", None)
         return result
@@ -169,6 +169,6 @@ def _job(
 
 def _learnt(model: ModelSystem, references: Sequence[Song]) -> int:
     """How many references the model was trained on, which would flatter it."""
-    known = model.saved.fingerprints()
+    known = model.fingerprints
     words = map(measures.song_words, references)
     return sum(bool(known.copied_words(w).mean() > _LEARNT_SHARE) for w in words) if known else 0

@@ -17,6 +17,7 @@ from popnet.lyricist import Lyricist
 from popnet.request import Options
 from popnet.song import Song, Task
 from popnet.storage import digest_files
+from popnet.text.fingerprints import Fingerprints
 from popnet.text.words import match_key, split_words
 
 NAMES = {"baseline": "Untuned GPT-2", "gpt2": "Fine-tuned GPT-2", "lstm": "LSTM"}
@@ -37,6 +38,10 @@ class ModelSystem:
     def weights_digest(self) -> str:
         folders = dict.fromkeys([self.saved.base, self.saved.folder])
         return digest_files(path for f in folders for path in sorted(f.glob("*.safetensors")))
+
+    @cached_property
+    def fingerprints(self) -> Fingerprints | None:
+        return self.loaded.fingerprints if self.loaded else self.saved.fingerprints()
 
     def record(self) -> dict[str, Any]:
         return {"name": self.name, "weights": self.weights_digest, "options": self.options}

@@ -44,3 +44,8 @@ def copied_passages(lines: Sequence[str], fingerprints: Fingerprints) -> list[li
 
 def passage_text(lines: Sequence[str], passage: Sequence[Span]) -> str:
     return " / ".join(lines[span.line][span.start : span.end] for span in passage)
+
+
+def distinct_texts(lines: Sequence[str], passages: Sequence[Sequence[Span]]) -> list[str]:
+    """A passage that is sung again is listed once."""
+    return list(dict.fromkeys(passage_text(lines, passage) for passage in passages))

@@ -13,6 +13,7 @@ from popnet.composing.brief import read_brief
 from popnet.composing.hook import place_hook, sings
 from popnet.composing.planning import plan
 from popnet.composing.start import Start
+from popnet.composing.tries import Tries
 from popnet.text.rhyme import last_word, rhymes
 from popnet.text.syllables import count_syllables
 from popnet.text.words import split_words
@@ -258,3 +259,11 @@ def test_the_command_rewrites_as_python_does(popnet, lstm, tmp_path):
     assert popnet(*flags, "--line", 7)[1] == lstm.rewrite(song, lines=[7], seed=0).text + "\n"
     assert popnet(*flags, "--alternatives", 1)[1].splitlines() == lstm.alternatives(song, 1, seed=0)
     assert path.read_text() == SONG
+
+
+def test_no_try_rambles_on_or_strays_into_apostrophes(starter, monkeypatch):
+    tries, write = [], Tries._write
+    monkeypatch.setattr(Tries, "_write", lambda *given: (write(*given), tries.extend(given[2])))
+    starter.write("Gasoline Summer", seed=0, form="verse:9 chorus:4")
+    assert max(len(attempt.tokens) for attempt in tries) < 35
+    assert not any("' '" in attempt.text for attempt in tries)

@@ -21,6 +21,7 @@ from popnet.text.syllables import word_syllables
 from popnet.text.words import split_words
 
 _MAX_WORD_SYLLABLES = 5
+_MAX_TOKENS_A_SYLLABLE = 2  # "owwww" can go on for ever, and its whole batch would wait
 _TACKED_ON = re.compile(r"[,.?!] [\w']+\W*$")  # "…, yeah": how a model pads a line or fakes a rhyme
 # One mark after a word, or an apostrophe for what is dropped: 'cause, lovin', ol'.
 _PUNCTUATION = re.compile(r"(?:\w'?[,.?!]|(?:^| )'|(?:in|ol|gon)',?)$")
@@ -74,7 +75,8 @@ class Attempt:
 
     def step(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None:
         logits = logits[: len(self.goal.lexicon.texts)]
-        if len(self.tokens) >= self.goal.max_tokens:
+        rambles = len(self.reading.tokens) > _MAX_TOKENS_A_SYLLABLE * (self.goal.most + 1)
+        if rambles or len(self.tokens) >= self.goal.max_tokens:
             self.failed = True
         elif self._queue:
             self._recite()
@@ -154,9 +156,11 @@ class Attempt:
 
     def _allows(self, token: int) -> bool:
         goal, lexicon = self.goal, self.goal.lexicon
+        piece = lexicon.texts[token]
+        if self.reading.tokens and f" {self.text}".endswith(" '") and not piece[:1].isalpha():
+            return False
         if lexicon.is_break[token] or token in self._closers():
             return True
-        piece = lexicon.texts[token]
         if not lexicon.is_word[token]:
             return bool(_PUNCTUATION.search(self.text[-4:] + piece))
         if piece[0] != " " and self.text and not re.search(r"(?:\w| '|^')$", self.text):

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test install lint browser
+.PHONY: demo test test-installs install lint browser
 
 demo: install
 	$(BIN)/python app.py
@@ -10,6 +10,9 @@ install: .venv/.installed
 
 test: lint browser
 	$(BIN)/pytest
+
+test-installs: .venv/.installed-dev
+	$(BIN)/pytest -m installs
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

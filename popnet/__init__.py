@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from popnet.lyricist import Lyricist
     from popnet.song import Section, Song
 
+__version__ = "0.1.0"
 __all__ = [
     "Draft",
     "Lyricist",

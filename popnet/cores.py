@@ -1,5 +1,6 @@
-"""How many threads are worth starting."""
+"""What this process may compute on."""
 
+import os
 from functools import cache
 
 
@@ -9,3 +10,8 @@ def allowed_cores() -> int:
     import loky
 
     return int(loky.cpu_count(only_physical_cores=True))
+
+
+def on_zero_gpu() -> bool:
+    """There torch claims a GPU, but one is lent only within a `spaces.GPU` function."""
+    return os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")

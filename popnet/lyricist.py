@@ -37,7 +37,7 @@ class Lyricist:
         info: ModelInfo,
         saved: SavedModel | None = None,
     ) -> None:
-        self._info, self._saved, self._seq2seq = info, saved, engine.seq2seq
+        self._info, self.saved, self._seq2seq = info, saved, engine.seq2seq
         self.fingerprints: Fingerprints | None = saved.fingerprints() if saved else None
         self._writer = Writer(engine, vocabulary, info, self.fingerprints)
 
@@ -129,11 +129,23 @@ class Lyricist:
 
     def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
         """With any adapter merged in, so that plain transformers loads it."""
-        from popnet.hub.weights import export_model
+        from popnet.hub.export import export_model
 
-        if self._saved is None:
+        export_model(self._source(), Path(folder).expanduser())
+
+    def push_to_hub(self, repo_id: str, *, public: bool = False) -> str:
+        """Pushes what `save_pretrained` writes, and returns its address."""
+        from popnet.hub.export import push_model
+        from popnet.hub.upload import Repo
+
+        repo = Repo(repo_id, public=public)
+        push_model(self._source(), repo)
+        return repo.url
+
+    def _source(self) -> SavedModel:
+        if self.saved is None:
             raise PopNetError("Only a lyricist from `from_pretrained` can be saved.")
-        export_model(self._saved, Path(folder))
+        return self.saved
 
     def _request(self, title: str, options: Options) -> Request:
         return read_request(title, options, self._info, self._seq2seq)

@@ -22,6 +22,8 @@ FORMAT_VERSIONS = {
     "evaluation": 1,
     "report": 1,
     "votes file": 1,
+    "vote": 1,
+    "dry run": 1,
 }
 
 
@@ -87,7 +89,7 @@ def check_stamp(stored: dict[str, Any], kind: str, path: Path) -> None:
 
 def write_manifest(folder: Path, kind: str, contents: dict[str, Any]) -> None:
     """Lists the folder's files too, so that a later run can tell them from the user's."""
-    files = {name: digest_files([folder / name]) for name in _files_in(folder)}
+    files = {name: digest_files([folder / name]) for name in files_in(folder) if name != MANIFEST}
     manifest = stamp(kind) | contents | {"files": files}
     text = json.dumps(manifest, indent=2, ensure_ascii=False)
     (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
@@ -109,8 +111,8 @@ def check_replaceable(folder: Path, kind: str) -> None:
     if folder.resolve() == Path.cwd():
         raise PopNetError("The output cannot be the current folder; name a new one inside it.")
     ours = read_manifest(folder, kind)["files"] if (folder / MANIFEST).exists() else {}
-    for name in _files_in(folder):
-        if name not in ours or ours[name] != digest_files([folder / name]):
+    for name in files_in(folder):
+        if name != MANIFEST and (name not in ours or ours[name] != digest_files([folder / name])):
             why = (
                 "has been changed since PopNet wrote it" if name in ours else "PopNet did not write"
             )
@@ -119,7 +121,7 @@ def check_replaceable(folder: Path, kind: str) -> None:
             )
 
 
-def _files_in(folder: Path) -> list[str]:
-    files = (path for path in folder.rglob("*") if not path.is_dir())
-    names = (path.relative_to(folder).as_posix() for path in files if path.name != ".DS_Store")
-    return sorted(name for name in names if name != MANIFEST)
+def files_in(folder: Path) -> list[str]:
+    """At any depth, less what macOS and Python leave behind."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
+    return sorted(p.as_posix() for p in paths if {".DS_Store", "__pycache__"}.isdisjoint(p.parts))

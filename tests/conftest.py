@@ -1,14 +1,11 @@
 import os
 import shutil
-import socket
-import subprocess
 import sys
-import time
 
 import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
-from support import ROOT, TINY_LSTM, free_port
+from support import TINY_LSTM, demo
 
 os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
@@ -86,28 +83,29 @@ def popnet(capsys):
 @pytest.fixture(scope="session")
 def address(tmp_path_factory):
     """`python app.py`, with the starter models."""
-    port, votes = free_port(), tmp_path_factory.mktemp("votes") / "votes.sqlite"
-    with subprocess.Popen(
-        [sys.executable, "app.py", "--no-browser", "--port", str(port), "--votes", votes], cwd=ROOT
-    ) as app:
-        try:
-            while True:
-                assert app.poll() is None, "the app did not start"
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.5)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            app.terminate()
+    votes = tmp_path_factory.mktemp("votes") / "votes.sqlite"
+    with demo(sys.executable, "app.py", "--votes", votes) as url:
+        yield url
 
 
 @pytest.fixture
-def front_page(address):
+def browser():
+    """Opens a page, which can reach only this machine."""
     installed = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=next(installed, None)).new_page()
-        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-        expect.set_options(timeout=120_000)
-        page.goto(address)
-        yield page
+        chromium = playwright.chromium.launch(executable_path=next(installed, None))
+        expect.set_options(timeout=30_000)
+
+        def open_page(url, **options):
+            page = chromium.new_page(**options)
+            page.set_default_timeout(30_000)
+            page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
+            page.goto(url)
+            return page
+
+        yield open_page
+
+
+@pytest.fixture
+def front_page(address, browser):
+    return browser(address)

@@ -6,10 +6,11 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qs, parse_qsl, unquote, urlsplit
 
 from popnet.corpus.clean import clean_record
 from popnet.corpus.record import Record
@@ -57,24 +58,61 @@ def free_port():
 
 
 @contextmanager
+def demo(*command, cwd=ROOT, **environment):
+    """Starts the app, and gives its address."""
+    port = free_port()
+    arguments = [*map(str, command), "--no-browser", "--port", str(port)]
+    with subprocess.Popen(arguments, cwd=cwd, env=os.environ | environment) as app:
+        try:
+            while True:
+                assert app.poll() is None, "the app did not start"
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            app.terminate()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+class Request:
+    def __init__(self, handler):
+        url, self.headers = urlsplit(handler.path), handler.headers
+        self.method, self.origin = handler.command, f"http://{self.headers['Host']}"
+        self.path, self.query = unquote(url.path), dict(parse_qsl(url.query))
+        self.body = handler.rfile.read(int(self.headers.get("Content-Length", 0)))
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+    @property
+    def form(self):
+        return parse_qs(self.body.decode())
+
+
+@contextmanager
 def serve(answer):
-    """A loopback server. `answer(path, query, headers)` gives a status, a body and headers."""
+    """A loopback server. `answer(request)` gives a status, a body and headers; None hangs up."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            url = urlsplit(self.path)
-            status, body, headers = answer(
-                unquote(url.path), dict(parse_qsl(url.query)), self.headers
-            )
+            if not (answered := answer(Request(self))):
+                return
+            status, body, headers = answered
             body = body if isinstance(body, bytes) else json.dumps(body).encode()
             self.send_response(status)
             for name, value in ({"Content-Length": len(body)} | headers).items():
                 self.send_header(name, str(value))
             self.end_headers()
-            if self.command == "GET":
+            if self.command != "HEAD":
                 self.wfile.write(body)
 
-        do_HEAD = do_GET
+        do_HEAD = do_POST = do_PUT = do_GET
 
         def log_message(self, *_):
             pass

@@ -22,7 +22,8 @@ class World:
     def __init__(self, songs):
         self.songs, self.requests, self.troubles = songs, [], {}
 
-    def __call__(self, path, query, headers):
+    def __call__(self, request):
+        path, query, headers = request.path, request.query, request.headers
         self.requests.append((path, time.monotonic(), query, headers))
         if self.troubles.get(path):
             return self.troubles[path].pop()

@@ -31,7 +31,7 @@ def parrot(tmp_path_factory, tiny_gpt2, learnt):
 
     folder = tmp_path_factory.mktemp("parrot")
     copies = [Song(f"Song {number}", learnt) for number in range(20)]
-    save_prepared(folder / "data", {"train": copies, "validation": [], "test": []}, [])
+    save_prepared(folder / "data", {"train": copies, "validation": [], "test": []}, [], "copies")
     flags = ("--data", folder / "data", "--output", folder / "model", "--task", "song")
     flags += ("--base-model", tiny_gpt2, "--no-lora", "--no-sampled-softmax", "--plan-share", 0)
     flags += ("--epochs", 12, "--learning-rate", 0.01, "--batch-tokens", 256, "--no-samples")

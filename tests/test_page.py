@@ -1,13 +1,11 @@
 """`python app.py` with the starter models, in a real browser."""
 
 import csv
-from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-import yaml
 from playwright.sync_api import expect
-from support import ROOT, write_songs
+from support import write_songs
 
 from popnet import Lyricist
 
@@ -44,7 +42,8 @@ def test_three_models_write_three_tasks_as_python_does(page):
         expect(page.locator("#note")).to_contain_text(f"Seed {seed}")
         for model, lyricist in lyricists.items():
             options = {"task": task, "seed": seed, "preset": preset, "temperature": 0.8}
-            assert shown(page, model) == lyricist.write("Almost Home", **options).text
+            text = lyricist.write("Almost Home", **options).text
+            assert shown(page, model) == text.replace("[", "").replace("]", "")
     assert len(partial) < len(shown(page, "gpt2"))
 
 
@@ -74,10 +73,16 @@ def test_the_corpus_tab(page, songs, tmp_path):
     expect(page.locator("#distributions")).to_contain_text("Generated")
 
 
-def test_the_spacefile_describes_this_app():
-    space = yaml.safe_load((ROOT / "Spacefile").read_bytes())
-    assert space["sdk_version"].split(".")[0] == version("gradio").split(".")[0]
-    assert (ROOT / space["app_file"]).exists() and tuple(space["models"]) == MODELS
+def test_a_phone_and_a_keyboard_are_enough(address, browser):
+    page = browser(address, viewport={"width": 375, "height": 700}, color_scheme="dark")
+    expect(page.get_by_label("Song title")).to_be_focused()
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("Song title")).to_have_value("Midnight Laundromat")
+    for tab in ("Compare", "Metrics", "Rank", "Corpus", "Write"):
+        page.get_by_role("tab", name=tab).press("Enter")
+        expect(page.get_by_role("tab", name=tab)).to_have_attribute("aria-selected", "true")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
 def test_the_metrics_tab(page):

@@ -1,9 +1,7 @@
 import csv
 import gzip
-import hashlib
 import io
 import json
-import re
 import zipfile
 
 import docx
@@ -13,9 +11,10 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from loopback_hub import Hub, environment
 from support import BIN, CHORUS, LYRICS, VERSE, run, serve, write_songs
 
-from popnet import Lyricist, PopNetError, Selection, read_songs
+from popnet import PopNetError, Selection, read_songs
 from popnet.corpus.formats import files, tables
 from popnet.corpus.read import read_file
 
@@ -226,49 +225,20 @@ def test_a_missing_source_is_named(tmp_path):
         read_songs(tmp_path / "nowhere")
 
 
-def read_only_hub(repos):
-    commit = "a" * 40
-
-    def answer(path, query, headers):
-        repo, verb, rest = re.fullmatch(
-            r"(?:/api/\w+|/datasets)?/(me/\w+)/?(\w*)(.*)", path
-        ).groups()
-        if repo not in repos:
-            return 404, {}, {"X-Error-Code": "RepoNotFound"}
-        contents = {file.name: file.read_bytes() for file in repos[repo].iterdir()}
-        oids = {name: hashlib.sha1(data).hexdigest() for name, data in contents.items()}
-        if verb == "resolve":
-            name = rest.rsplit("/", 1)[1]
-            return 200, contents[name], {"ETag": f'"{oids[name]}"', "X-Repo-Commit": commit}
-        if verb == "tree":
-            return (
-                200,
-                [
-                    {"type": "file", "path": n, "size": len(contents[n]), "oid": oids[n]}
-                    for n in oids
-                ],
-                {},
-            )
-        return 200, {"id": repo, "sha": commit, "siblings": [{"rfilename": n} for n in oids]}, {}
-
-    return serve(answer)
-
-
-def test_hub_ids(tmp_path, songs, tiny_lstm):
+def test_hub_ids(tmp_path, songs):
     (tmp_path / "repo").mkdir()
     write_songs(tmp_path / "repo" / "train.jsonl", songs[:5])
-    with read_only_hub({"me/songs": tmp_path / "repo", "me/lstm": tiny_lstm}) as url:
+    hub = Hub()
+    hub.add("dataset", "me/songs", tmp_path / "repo")
+    with serve(hub.answer) as url:
 
         def popnet(*arguments):
-            hub = {"HF_ENDPOINT": url, "HF_HOME": str(tmp_path / "hub"), "HF_HUB_DISABLE_XET": "1"}
-            return run(BIN / "popnet", *arguments, check=False, cwd=tmp_path, **hub)
+            variables = environment(url, tmp_path / "hub")
+            return run(BIN / "popnet", *arguments, check=False, cwd=tmp_path, **variables)
 
         assert "Kept 5 songs" in popnet("prepare", "me/songs").stdout
         misspelt = popnet("prepare", "me/snogs").stderr
         assert (
             "me/snogs is neither a folder nor a dataset" in misspelt and "Traceback" not in misspelt
         )
-        local = Lyricist.from_pretrained(tiny_lstm).write("Go", seed=1).text
-        assert popnet("write", "Go", "--model", "me/lstm", "--seed", "1").stdout == local + "\n"
-    assert not list((tmp_path / "hub").rglob("*.py")), "remote code was fetched"
     assert "Kept 5 songs" in popnet("prepare", "me/songs").stdout, "the cached copy serves offline"

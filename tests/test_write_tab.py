@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from playwright.sync_api import expect
+from support import press
 
 from popnet import export, read_draft
 from popnet.text.syllables import count_syllables
@@ -19,10 +20,6 @@ Oh la la la la la la la la <img src=x>
 
 [Chorus]
 """
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def line(page, number):

@@ -15,6 +15,7 @@ _COMMANDS = {
     "check": "mark the passages that lyrics share with a model's training songs",
     "export": "print a song as ChordPro, or for a music generator",
     "demo": "serve the app",
+    "push": "publish the models, the datasets and the demo to the Hugging Face Hub",
     "prepare": "clean songs and write the three datasets",
     "collect": "fetch artists' top songs from Genius",
     "analyze": "write an HTML report on a corpus",
@@ -51,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"popnet: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        resumes = options.command in ("train", "collect", "evaluate", "sweep", "reproduce")
+        resumes = options.command in ("train", "collect", "evaluate", "sweep", "reproduce", "push")
         print("\nStopped." + " The same command goes on from here." * resumes, file=sys.stderr)
         return 130
     return 0

@@ -26,18 +26,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from popnet.corpus.build import read_songs
     from popnet.evaluation.items import Benchmark
-    from popnet.evaluation.report import markdown_table, table, warnings
+    from popnet.evaluation.report import table, warnings
     from popnet.evaluation.run import System
     from popnet.evaluation.saving import evaluate
-    from popnet.evaluation.systems import NAMES, FileSystem, ModelSystem, public_name
+    from popnet.evaluation.systems import NAMES, FileSystem, ModelSystem
+    from popnet.locate import public_name
+    from popnet.markdown import markdown_table
     from popnet.request import Options
 
     if arguments.lyrics and len(arguments.task or ["song"]) > 1:
         raise PopNetError("A file of lyrics holds one task; name it alone with --task.")
     arguments.task = arguments.task or (["song"] if arguments.lyrics else None)
-    songs = read_songs(*arguments.data)
-    split = arguments.split or Benchmark.usual_split(songs)
-    plan = read_plan(arguments, split=split, metrics=tuple(arguments.metrics) or None)
+    benchmark = Benchmark.of(read_songs(*arguments.data), arguments.split)
+    plan = read_plan(arguments, split=benchmark.split, metrics=tuple(arguments.metrics) or None)
     given = {name: getattr(arguments, name) for name in ("preset", "allow_copies")}
     options = cast(Options, {name: value for name, value in given.items() if value})
     systems: list[System] = [
@@ -45,7 +46,6 @@ def run(arguments: Namespace) -> None:
         for model in dict.fromkeys(arguments.model or (() if arguments.lyrics else NAMES))
     ]
     systems += map(FileSystem.read, arguments.lyrics)
-    benchmark = Benchmark.of(songs, split)
     report = evaluate(plan, benchmark, systems, open_store(arguments))
     for task, scored in report["tasks"].items():
         print(f"{task.capitalize()}s, {scored['titles']:,} titles\n")

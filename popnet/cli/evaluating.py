@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from popnet.locate import data_name
 from popnet.song import TASKS
 
 if TYPE_CHECKING:
@@ -23,11 +24,10 @@ def add_evaluating_arguments(parser: ArgumentParser, output: str) -> None:
 
 def read_plan(arguments: Namespace, **fixed: Any) -> "Plan":
     from popnet.evaluation.run import Plan
-    from popnet.evaluation.systems import public_name
 
     given = {name: getattr(arguments, name) for name in ("songs", "seed", "bertscore_model")}
     given |= {"tasks": arguments.task and tuple(dict.fromkeys(arguments.task))} | fixed
-    data = ", ".join(map(public_name, arguments.data)) or "the sample songs"
+    data = data_name(arguments.data)
     return Plan(data=data, **{name: value for name, value in given.items() if value is not None})
 
 

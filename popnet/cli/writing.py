@@ -51,8 +51,7 @@ def read_options(arguments: Namespace) -> Options:
 
 def print_drafts(drafts: Sequence[Draft], arguments: Namespace) -> None:
     if arguments.json:
-        fields = ("title", "task", "seed", "text", "lines", "missed")
-        print(*(json.dumps({name: getattr(d, name) for name in fields}) for d in drafts), sep="\n")
+        print(*(json.dumps(draft.as_json()) for draft in drafts), sep="\n")
         return
     texts = (export(d, arguments.format).rstrip() if arguments.format else d.text for d in drafts)
     print(*texts, sep="\n\n* * *\n\n")

@@ -4,15 +4,12 @@ import csv
 from collections.abc import Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
-from string import Template
 
-import yaml
-
+from popnet.cards import Links, write_card
 from popnet.corpus.record import Dropped
 from popnet.corpus.splits import Splits
 from popnet.corpus.tasks import task_targets
 from popnet.errors import PopNetError
-from popnet.locate import CARDS
 from popnet.song import TASKS, Song, Task, parse_sections, render_sections
 from popnet.spreadsheet import as_cell
 from popnet.storage import MANIFEST, atomic_folder, check_replaceable, read_manifest, write_manifest
@@ -34,7 +31,15 @@ def check_output(folder: Path, sources: Sequence[str]) -> None:
         )
 
 
-def save_prepared(folder: Path, splits: Splits, dropped: list[Dropped]) -> RowCounts:
+def save_prepared(
+    folder: Path,
+    splits: Splits,
+    dropped: list[Dropped] | None,
+    source: str,
+    repo_id: str | None = None,
+    links: Links | None = None,
+) -> RowCounts:
+    """The last three are for its card."""
     check_replaceable(folder, "dataset")
     with atomic_folder(folder) as partial:
         rows: RowCounts = {
@@ -44,8 +49,9 @@ def save_prepared(folder: Path, splits: Splits, dropped: list[Dropped]) -> RowCo
             }
             for task in TASKS
         }
-        _write_dropped(partial / DROPPED_FILE, dropped)
-        (partial / "README.md").write_text(_card(rows), encoding="utf-8")
+        if dropped is not None:
+            _write_dropped(partial / DROPPED_FILE, dropped)
+        _write_card(partial, rows, source, repo_id, links or Links())
         write_manifest(partial, "dataset", {"rows": rows})
     return rows
 
@@ -92,13 +98,27 @@ def _write_dropped(path: Path, dropped: list[Dropped]) -> None:
         writer.writerows(map(as_cell, astuple(entry)) for entry in dropped)
 
 
-def _card(rows: RowCounts) -> str:
+def _write_card(
+    folder: Path, rows: RowCounts, source: str, repo_id: str | None, links: Links
+) -> None:
     configs = [
         {"config_name": task, "default": task == "song", "data_files": files}
         for task, counts in rows.items()
         if (files := [{"split": s, "path": f"{task}/{s}.parquet"} for s in counts if counts[s]])
     ]
-    table = [f"| {task} | {' | '.join(f'{n:,}' for n in rows[task].values())} |" for task in rows]
-    return Template((CARDS / "dataset.md").read_text(encoding="utf-8")).substitute(
-        configs=yaml.safe_dump({"configs": configs}, sort_keys=False).strip(), rows="\n".join(table)
-    )
+    metadata = {
+        "task_categories": ["text-generation"],
+        "tags": ["lyrics", "popnet"],
+        "configs": configs,
+    }
+    fields = {
+        "name": repo_id or "path/to/this/folder",
+        "source": source,
+        "songs": f"{sum(rows['song'].values()):,}",
+        "rows": [
+            ["Dataset", *map(str.capitalize, rows["song"])],
+            *([task, *(f"{count:,}" for count in rows[task].values())] for task in rows),
+        ],
+        "links": links,
+    }
+    write_card(folder, "dataset.md", metadata, fields)

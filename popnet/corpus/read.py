@@ -9,7 +9,7 @@ from popnet.corpus.formats.columns import Columns
 from popnet.corpus.formats.files import MAX_FILE_BYTES, check_size
 from popnet.corpus.record import Dropped, Record
 from popnet.errors import PopNetError
-from popnet.locate import dataset_bytes, download, looks_like_repo_id
+from popnet.locate import dataset_bytes, download, is_on_hub
 from popnet.storage import MANIFEST
 
 Source = str | os.PathLike[str]
@@ -37,7 +37,7 @@ def locate_source(source: Source) -> Path:
     path = Path(name).expanduser()
     if name and path.exists():
         return path
-    if not looks_like_repo_id(name):
+    if not is_on_hub(name):
         raise PopNetError(f"There is no file or folder {name!r}.")
     patterns = [f"*{suffix}{packed}" for suffix in _READERS for packed in ("", ".gz")]
     if dataset_bytes(name, patterns) > MAX_FILE_BYTES:

@@ -9,6 +9,7 @@ from popnet.text.words import match_key
 
 SPLITS = ("train", "validation", "test")
 HELD_OUT_SHARE = 0.05
+SMALL_CATALOGUE = 200  # songs: too few to spare both a validation and a test split
 
 Splits = dict[str, list[Song]]
 

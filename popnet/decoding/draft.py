@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from popnet.models.prompt import REPEAT
 from popnet.song import LABELS, Section, Song, Task
@@ -17,6 +18,10 @@ class Draft(Song):
     task: Task
     seed: int  # writes this draft again
     missed: tuple[str, ...] = ()  # a sentence for each thing asked for that it lacks
+
+    def as_json(self) -> dict[str, Any]:
+        fields = ("title", "task", "seed", "text", "lines")
+        return {name: getattr(self, name) for name in fields} | {"missed": list(self.missed)}
 
 
 def read_model_text(text: str, cut_off: bool = False) -> tuple[Section, ...]:

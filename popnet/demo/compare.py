@@ -8,19 +8,14 @@ import gradio as gr
 
 from popnet.decoding.draft import Draft
 from popnet.decoding.settings import PRESETS
-from popnet.demo.controls import (
-    EXAMPLE_TITLES,
-    WRITING_QUEUE,
-    lyric_sheet,
-    read_seed,
-    shown_to_visitor,
-)
+from popnet.demo.controls import lyric_sheet, read_seed, title_bar
+from popnet.demo.limits import WRITING_QUEUE, in_time, shown_to_visitor
 from popnet.evaluation.systems import NAMES
 from popnet.lyricist import Lyricist
 from popnet.request import Options
 from popnet.song import TASKS, Task
 
-COLUMNS = {
+_COLUMNS = {
     "baseline": "The baseline: never taught to write songs",
     "gpt2": "The same model, after learning songs",
     "lstm": "A small model that knows only songs",
@@ -34,18 +29,15 @@ _SECONDS_A_FRAME = 0.15  # the page needs no more, and each frame takes a core f
 def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
     """Returns the visitor's latest finished drafts, by model."""
     finished = gr.State()
-    with gr.Row(equal_height=True):
-        title = gr.Textbox(label="Title", placeholder="Paper Moon Motel", max_lines=1, scale=3)
-        task = gr.Radio(list(TASKS), value="verse", label="Write a", scale=2, min_width=300)
-        write = gr.Button("Write", variant="primary", scale=1, min_width=110)
-        stop = gr.Button("Stop", scale=0, min_width=80)
-    gr.Examples(EXAMPLE_TITLES, title, label="Or try", api_visibility="private")
+    title, write, stop = title_bar("Title", "Write", autofocus=False)
+    with gr.Row(elem_classes="choices"):
+        task = gr.Radio(list(TASKS), value="verse", label="Length", container=False)
+        note = gr.HTML(elem_id="note")
     with gr.Row(elem_classes="sheets"):
         sheets = []
-        for name in COLUMNS:
+        for name in _COLUMNS:
             with gr.Column(min_width=280):
                 sheets.append(gr.HTML(_sheet(name, None), elem_id=name))
-    note = gr.Markdown(elem_id="note")
     with gr.Accordion("Settings", open=False), gr.Row():
         seed = gr.Textbox(label="Seed", placeholder="a new one each time", max_lines=1)
         preset = gr.Radio(list(PRESETS), value="default", label="Decoding", info=_PRESETS)
@@ -59,43 +51,43 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
             options = Options(task=task, seed=read_seed(seed), preset=preset)
             if preset != "paper":
                 options |= Options(temperature=temperature, top_p=top_p)
-            yield from _frames(lyricists, title or "", options)
+            for drafts in side_by_side(lyricists, title or "", options):
+                yield [*(_sheet(name, drafts.get(name)) for name in _COLUMNS), _WRITING, None]
+        yield [*[gr.skip()] * len(sheets), f"Seed {options['seed']} writes these again.", drafts]
 
+    asks = [write.click, title.submit]
+    gr.on(asks, None, None, note, js="() => 'Waiting for the models…'")
     writing = gr.on(
-        [write.click, title.submit],
+        asks,
         compare,
         [title, task, seed, preset, temperature, top_p],
         [*sheets, note, finished],
-        api_name="compare",
+        api_visibility="private",
         concurrency_id=WRITING_QUEUE,
         show_progress="hidden",
         trigger_mode="multiple",  # or a click just after Stop would be dropped
     )
-    stop.click(
-        lambda said: "Stopped." if said == _WRITING else said,
-        note,
-        note,
-        cancels=writing,
-        api_visibility="private",
-    )
+    ended = "(said) => said?.endsWith('…') ? 'Stopped.' : said"
+    writing.failure(None, note, note, js=ended)
+    stop.click(None, note, note, js=ended, cancels=writing)
     return finished
 
 
-def _frames(
+def side_by_side(
     lyricists: Mapping[str, Lyricist], title: str, options: Options
-) -> Iterator[list[object]]:
-    """The models take a token in turn, so all three advance without competing for the cores."""
-    streams = [lyricists[name].stream(title, **options) for name in COLUMNS]
-    drafts: list[Draft | None] = [None] * len(streams)
+) -> Iterator[dict[str, Draft]]:
+    """The models take a step in turn, so all three advance without competing for the cores."""
+    options = options | Options(seed=read_seed(None)) if options.get("seed") is None else options
+    streams = [lyricists[name].stream(title, **options) for name in _COLUMNS]
+    drafts: dict[str, Draft] = {}
     shown_at = 0.0
-    for newest in zip_longest(*streams):
-        drafts = [new or old for new, old in zip(newest, drafts, strict=True)]
+    for newest in in_time(zip_longest(*streams)):
+        drafts = drafts | {name: new for name, new in zip(_COLUMNS, newest, strict=True) if new}
         if time.monotonic() - shown_at >= _SECONDS_A_FRAME:
-            yield [*map(_sheet, COLUMNS, drafts), _WRITING, None]
+            yield drafts
             shown_at = time.monotonic()
-    note = f"Seed {options['seed']} writes these again."
-    yield [*map(_sheet, COLUMNS, drafts), note, dict(zip(COLUMNS, drafts, strict=True))]
+    yield drafts
 
 
 def _sheet(name: str, draft: Draft | None) -> str:
-    return lyric_sheet(NAMES[name], COLUMNS[name], draft.text if draft else "")
+    return lyric_sheet(NAMES[name], _COLUMNS[name], draft.text if draft else "")

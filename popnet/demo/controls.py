@@ -1,22 +1,34 @@
 """What the tabs share."""
 
 import html
+import json
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 
 import gradio as gr
 
 from popnet.errors import PopNetError
 
-EXAMPLE_TITLES = ["Midnight Laundromat", "Call Me When It Rains", "Gasoline Summer", "Almost Home"]
-# The models use every core, so writers who ran together would each only wait longer.
-WRITING_QUEUE = "writing"
+_EXAMPLE_TITLES = ["Midnight Laundromat", "Call Me When It Rains", "Gasoline Summer", "Almost Home"]
 
 
-def asset(name: str) -> str:
-    return (Path(__file__).parent / "assets" / name).read_text(encoding="utf-8")
+def title_bar(label: str, action: str, autofocus: bool) -> tuple[gr.Textbox, gr.Button, gr.Button]:
+    """The title's field, the button that writes, and Stop, over some titles to try."""
+    with gr.Row(elem_classes="ask"):
+        title = gr.Textbox(
+            label=label,
+            placeholder="Type a title",
+            container=False,
+            autofocus=autofocus,
+            max_lines=1,
+            elem_classes="title",
+        )
+        write, stop = gr.Button(action, variant="primary"), gr.Button("Stop")
+    with gr.Row(elem_classes="examples"):
+        gr.HTML("Or try")
+        for example in _EXAMPLE_TITLES:
+            button = gr.Button(example, size="sm")
+            button.click(None, None, title, js=f"() => {json.dumps(example)}")
+    return title, write, stop
 
 
 def read_seed(text: str | None) -> int:
@@ -26,17 +38,15 @@ def read_seed(text: str | None) -> int:
         raise PopNetError("The seed must be a whole number, or empty.") from None
 
 
-@contextmanager
-def shown_to_visitor() -> Iterator[None]:
-    try:
-        yield
-    except PopNetError as error:
-        raise gr.Error(html.escape(str(error)), print_exception=False) from None
+def note(text: str) -> gr.HTML:
+    return gr.HTML(f'<p class="note">{html.escape(text)}</p>')
 
 
 def lyric_sheet(heading: str, about: str, text: str) -> str:
     lines = "".join(
-        f"<p{' class=label' * line.startswith('[')}>{html.escape(line)}</p>"
+        f"<p class=label>{html.escape(line[1:-1])}</p>"
+        if line.startswith("[")
+        else f"<p>{html.escape(line)}</p>"
         for line in text.splitlines()
     )
     return (

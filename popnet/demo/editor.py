@@ -8,7 +8,8 @@ from typing import Any
 import gradio as gr
 
 from popnet.corpus.drafts import read_draft
-from popnet.demo.controls import asset
+from popnet.demo.limits import check_length
+from popnet.demo.look import asset
 from popnet.demo.sheet import from_sheet, line_marks, to_sheet
 from popnet.errors import PopNetError
 from popnet.exports import export
@@ -32,6 +33,7 @@ def song_editor(fingerprints: Fingerprints | None) -> tuple[gr.HTML, gr.HTML]:
 
     @_answering
     def pasted(text: Any) -> Message:
+        check_length("lyrics", text)
         return {"sheet": to_sheet(from_sheet(to_sheet(read_draft(text))))}
 
     scripts = [f"const LABELS = {json.dumps(LABELS)};", *map(asset, ("draft.js", "editor.js"))]

@@ -11,12 +11,20 @@ import gradio as gr
 
 from popnet.corpus.drafts import read_draft
 from popnet.decoding.draft import Draft
-from popnet.demo.controls import WRITING_QUEUE, shown_to_visitor
+from popnet.demo.controls import note
+from popnet.demo.limits import (
+    MAX_SCORING_SECONDS,
+    SCORING_QUEUE,
+    check_length,
+    in_time,
+    shown_to_visitor,
+)
 from popnet.demo.scoreboard import scoreboard
 from popnet.demo.stage import Stage
 from popnet.errors import PopNetError
 from popnet.evaluation.report import Report, provenance
 from popnet.evaluation.store import Store
+from popnet.locate import data_name
 from popnet.song import TASKS, Song, Task
 
 if TYPE_CHECKING:
@@ -24,19 +32,21 @@ if TYPE_CHECKING:
 
 _BERTSCORE_MODEL = "distilroberta-base"
 _DRAFT_METRICS = ("length", "repetition", "title_relevance", "rhyme", "looping", "copy_rate")
-_MAX_REFERENCE_CHARACTERS = 10_000
 _MAX_LIVE_TITLES = 10
 
 
-def metrics_tab(stage: Stage, report: Report, compared: gr.State) -> None:
+def metrics_tab(stage: Stage, compared: gr.State) -> None:
+    report, tasks = stage.report, list(stage.report["tasks"])
     with gr.Accordion("Score the drafts in Compare", open=False):
         _draft_scores(stage, compared)
-    with gr.Accordion(f"Run a small evaluation on {html.escape(stage.data_name)}", open=False):
+    with gr.Accordion("Run a small evaluation", open=False):
         _live_evaluation(stage)
-    tasks = list(report["tasks"])
-    task = gr.Radio(tasks, value=tasks[-1], label="The saved report, for a")
-    board = gr.HTML(_board(report, tasks[-1]), elem_id="report")
-    task.change(lambda task: _board(report, task), task, board, api_visibility="private")
+    with gr.Row(elem_classes="choices"):
+        note("The saved report:" if stage.space.report else "The starter models' saved report:")
+        task = gr.Radio(tasks, value=tasks[-1], label="Length", container=False)
+    boards = {task: _board(report, task) for task in tasks}
+    board = gr.HTML(boards[tasks[-1]], elem_id="report")
+    task.change(lambda task: boards[task], task, board, api_visibility="private", queue=False)
 
 
 def _board(report: Report, task: str) -> str:
@@ -48,7 +58,9 @@ def _draft_scores(stage: Stage, compared: gr.State) -> None:
     reference = gr.Textbox(
         label="A reference for BERTScore (optional)", placeholder="Paste lyrics", lines=3
     )
-    button, board = gr.Button("Score the drafts"), gr.HTML(elem_id="draft-scores")
+    with gr.Row(elem_classes="choices"):
+        button = gr.Button("Score the drafts", variant="primary")
+    board = gr.HTML(elem_id="draft-scores")
 
     @cache
     def scorer() -> "Scorer":
@@ -60,10 +72,7 @@ def _draft_scores(stage: Stage, compared: gr.State) -> None:
         with shown_to_visitor():
             if not drafts:
                 raise PopNetError("Write something in the Compare tab first.")
-            if len(pasted or "") > _MAX_REFERENCE_CHARACTERS:
-                raise PopNetError(
-                    f"A reference has at most {_MAX_REFERENCE_CHARACTERS:,} characters."
-                )
+            check_length("reference", pasted)
             title, task = next((draft.title, draft.task) for draft in drafts.values())
             real = read_draft(pasted, title) if pasted and pasted.strip() else Song(title, ())
             texts = [(stage.systems[role], draft.text) for role, draft in drafts.items()]
@@ -79,15 +88,17 @@ def _draft_scores(stage: Stage, compared: gr.State) -> None:
         return scoreboard(rows, caption, charts=False)
 
     button.click(
-        score, [compared, reference], board, api_visibility="private", concurrency_id=WRITING_QUEUE
+        score, [compared, reference], board, api_visibility="private", concurrency_id=SCORING_QUEUE
     )
 
 
 def _live_evaluation(stage: Stage) -> None:
-    with gr.Row(equal_height=True):
-        task = gr.Radio(list(TASKS), value="line", label="Evaluate a", scale=2)
-        titles = gr.Slider(2, _MAX_LIVE_TITLES, 4, step=1, label="Titles", scale=2)
-        start, cancel = gr.Button("Run", min_width=80), gr.Button("Cancel", min_width=80)
+    source = data_name(stage.space.dataset)
+    note(f"Each model writes for a few titles from {source}, and is scored against those songs.")
+    titles = gr.Slider(2, _MAX_LIVE_TITLES, 4, step=1, label="Titles")
+    with gr.Row(elem_classes="choices"):
+        task = gr.Radio(list(TASKS), value="line", label="Length", container=False)
+        start, cancel = gr.Button("Run", variant="primary"), gr.Button("Cancel")
     board = gr.HTML(elem_id="live")
 
     def run(task: Task, titles: float) -> Iterator[str]:
@@ -96,14 +107,15 @@ def _live_evaluation(stage: Stage) -> None:
 
         with shown_to_visitor(), tempfile.TemporaryDirectory() as folder:
             plan = Plan(
-                data=stage.data_name,
-                split=stage.split,
+                data=source,
+                split=stage.benchmark.split,
                 tasks=(task,),
                 songs=int(titles),
                 bertscore_model=_BERTSCORE_MODEL,
             )
             systems = list(stage.systems.values())
-            for step in evaluation(plan, stage.benchmark, systems, Store(Path(folder))):
+            steps = evaluation(plan, stage.benchmark, systems, Store(Path(folder)))
+            for step in in_time(steps, MAX_SCORING_SECONDS):
                 yield _progress(*step) if isinstance(step, Step) else _board(step, task)
 
     running = start.click(
@@ -111,17 +123,13 @@ def _live_evaluation(stage: Stage) -> None:
         [task, titles],
         board,
         api_visibility="private",
-        concurrency_id=WRITING_QUEUE,
+        concurrency_id=SCORING_QUEUE,
         show_progress="hidden",
         trigger_mode="multiple",  # or a click just after Cancel would be dropped
     )
-    cancel.click(
-        lambda shown: "Cancelled." if "<progress" in (shown or "") else gr.skip(),
-        board,
-        board,
-        cancels=running,
-        api_visibility="private",
-    )
+    ended = "(shown) => shown?.includes('<progress') ? 'Cancelled.' : shown"
+    running.failure(None, board, board, js=ended)
+    cancel.click(None, board, board, js=ended, cancels=running)
 
 
 def _progress(doing: str, done: int, total: int) -> str:

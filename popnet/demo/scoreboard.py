@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment
 
-from popnet.demo.controls import asset
+from popnet.demo.look import asset
 from popnet.evaluation.report import DISTRIBUTIONS, MEASURES, Rows, cell, charted, table, warnings
 
 _TEMPLATE = Environment(autoescape=True).from_string(asset("scoreboard.html.jinja"))

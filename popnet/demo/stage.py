@@ -1,32 +1,42 @@
-"""What the demo shows: its models and its songs, loaded once and shared by all visitors."""
+"""What the demo shows: its models, songs and votes, loaded once and shared by all visitors."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from popnet.corpus.build import read_songs
-from popnet.evaluation.items import Benchmark
-from popnet.evaluation.systems import NAMES, ModelSystem, public_name
+from popnet.evaluation.items import Benchmark, item_id
+from popnet.evaluation.report import Report, load_report
+from popnet.evaluation.store import digest
+from popnet.evaluation.systems import NAMES, ModelSystem
+from popnet.evaluation.votes import Votes
 from popnet.lyricist import Lyricist
+from popnet.publishing.spacefile import Space
 from popnet.song import Song
 
 
 @dataclass(frozen=True)
 class Stage:
+    space: Space
+    report: Report
     lyricists: dict[str, Lyricist]  # by "baseline", "gpt2" and "lstm"
-    systems: dict[str, ModelSystem]
+    systems: dict[str, ModelSystem]  # the same, as an evaluation takes them
     songs: list[Song]
-    data_name: str
-    split: str
-    benchmark: Benchmark
+    benchmark: Benchmark  # for scores; its lyrics never leave the server
+    readable: Benchmark  # whose lyrics visitors may read
+    votes: Votes
 
     @classmethod
-    def load(cls, models: Mapping[str, str], data: Sequence[str]) -> "Stage":
-        songs = read_songs(*data)
-        lyricists = {role: Lyricist.from_pretrained(name) for role, name in models.items()}
+    def load(cls, space: Space, votes: Path) -> "Stage":
+        report, songs = load_report(space.report_path), read_songs(*space.dataset)
+        lyricists = {role: Lyricist.from_pretrained(name) for role, name in space.models.items()}
         systems = {
             role: ModelSystem(NAMES[role], name, loaded=lyricists[role])
-            for role, name in models.items()
+            for role, name in space.models.items()
         }
-        split = Benchmark.usual_split(songs)
-        name = ", ".join(map(public_name, data)) or "the sample songs"
-        return cls(lyricists, systems, songs, name, split, Benchmark.of(songs, split))
+        benchmark = Benchmark.of(songs)
+        readable = Benchmark.of(read_songs()) if space.hides_lyrics else benchmark
+        weights = [system.saved.weights_digest for system in systems.values()]
+        contest = digest([weights, list(map(item_id, readable.held_out))])[:12]
+        return cls(
+            space, report, lyricists, systems, songs, benchmark, readable, Votes(votes, contest)
+        )

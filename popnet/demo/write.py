@@ -8,39 +8,32 @@ import gradio as gr
 
 from popnet.composing.composer import DEFAULT_CANDIDATES
 from popnet.decoding.draft import Draft
-from popnet.demo.controls import EXAMPLE_TITLES, WRITING_QUEUE, read_seed
+from popnet.demo.controls import read_seed, title_bar
 from popnet.demo.editor import Message, song_editor, tell
+from popnet.demo.limits import MAX_CANDIDATES, WRITING_QUEUE, choose, in_time, visitor_options
 from popnet.demo.sheet import from_sheet, to_sheet
-from popnet.errors import PopNetError, require_one_of
+from popnet.errors import PopNetError
 from popnet.lyricist import NOT_FOR_REWRITING, Lyricist
 from popnet.request import Options
 from popnet.song import TASKS
 
 _MODELS = [("GPT-2", "gpt2"), ("LSTM", "lstm")]
-_MAX_CANDIDATES = 16
 
 
 def write_tab(lyricists: Mapping[str, Lyricist]) -> None:
-    with gr.Row(equal_height=True, elem_classes="ask"):
-        title = gr.Textbox(
-            label="Song title", placeholder="Paper Moon Motel", autofocus=True, max_lines=1, scale=4
-        )
-        write = gr.Button("Write a song", variant="primary", scale=1, min_width=150)
-        stop = gr.Button("Stop", scale=0, min_width=80)
-    gr.Examples(EXAMPLE_TITLES, title, label="Or try", api_visibility="private")
+    title, write, stop = title_bar("Song title", "Write a song", autofocus=True)
     controls = _brief_controls()
     editor, inbox = song_editor(lyricists["gpt2"].fingerprints)
 
-    def read_controls(values: tuple[Any, ...]) -> tuple[Lyricist, dict[str, Any]]:
+    def read_controls(values: tuple[Any, ...]) -> tuple[Lyricist, Options]:
         given = {name: value or None for name, value in zip(controls, values, strict=True)}
-        model = given.pop("model")
-        require_one_of("model", model, [name for _, name in _MODELS])
-        return lyricists[str(model)], given | {"seed": read_seed(given["seed"])}
+        lyricist = choose(lyricists, given.pop("model"))
+        return lyricist, visitor_options(given | {"seed": read_seed(given["seed"])})
 
     def compose(title: str, *values: Any) -> Iterator[Message]:
         def messages() -> Iterator[Message]:
             lyricist, options = read_controls(values)
-            for draft in lyricist.stream(title or "", **cast(Options, options)):
+            for draft in lyricist.stream(title or "", **options):
                 yield {"sheet": to_sheet(draft), "status": "Writing…"}
             yield _finished(draft) | {"status": f"Seed {draft.seed} writes this again."}
 
@@ -50,7 +43,7 @@ def write_tab(lyricists: Mapping[str, Lyricist]) -> None:
         def messages() -> Iterator[Message]:
             lyricist, given = read_controls(values)
             # With a fixed seed, asking again would only offer the same lines again.
-            options = cast(Options, given | dict.fromkeys((*NOT_FOR_REWRITING, "seed")))
+            options = cast(Options, {**given, **dict.fromkeys((*NOT_FOR_REWRITING, "seed"))})
             song = from_sheet(getattr(event, "sheet", None))
             if line := getattr(event, "alternatives", None):
                 yield {"line": line, "alternatives": lyricist.alternatives(song, line, **options)}
@@ -69,22 +62,23 @@ def write_tab(lyricists: Mapping[str, Lyricist]) -> None:
         "concurrency_id": WRITING_QUEUE,
     }
     asks = [write.click, title.submit]
-    gr.on(asks, None, js=f"() => {tell('{busy: true, status: `Writing…`}')}")
+    gr.on(asks, None, js=f"() => {tell('{busy: true, status: `Waiting for the model…`}')}")
     runs = [
         gr.on(asks, compose, [title, *inputs], inbox, **how),
         editor.submit(revise, inputs, inbox, **how),
     ]
+    failure = "{failed: true, error: 'The server is busy or out of reach; try again shortly.'}"
     for run in runs:
-        run.failure(
-            None, js=f"() => {tell('{failed: true, error: `That did not work; try again.`}')}"
-        )
+        run.failure(None, js=f"() => {tell(failure)}")
     stop.click(None, js=f"() => {tell('{stopped: true}')}", cancels=runs)
 
 
 def _brief_controls() -> dict[str, Any]:
     def text(label: str, example: str, info: str | None = None, lines: int = 1) -> gr.Textbox:
         most = 1 if lines == 1 else 12
-        return gr.Textbox(label=label, placeholder=example, info=info, lines=lines, max_lines=most)
+        return gr.Textbox(
+            label=label, placeholder=example, info=info, lines=lines, max_lines=most, min_width=220
+        )
 
     controls: dict[str, Any] = {}
     with gr.Accordion("Shape the song", open=False):
@@ -109,7 +103,7 @@ def _brief_controls() -> dict[str, Any]:
             controls["model"] = gr.Radio(_MODELS, value="gpt2", label="Model")
         with gr.Row():
             controls["candidates"] = gr.Slider(
-                1, _MAX_CANDIDATES, DEFAULT_CANDIDATES, step=1, label="Tries a line"
+                1, MAX_CANDIDATES, DEFAULT_CANDIDATES, step=1, label="Tries a line"
             )
             controls["seed"] = text("Seed", "a new one each time")
     return controls
@@ -123,7 +117,7 @@ def _as_one_run(messages: Callable[[], Iterator[Message]]) -> Iterator[Message]:
     """The run's name lets the editor undo all of its messages as one step."""
     run = {"run": secrets.token_hex(8)}
     try:
-        for message in messages():
+        for message in in_time(messages()):
             yield run | message
     except PopNetError as error:
         yield run | {"error": str(error)}

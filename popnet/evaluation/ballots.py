@@ -2,9 +2,9 @@
 
 import random
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import partial
 from itertools import islice
 
 from popnet.composing.shapes import VERSE_LINES
@@ -36,46 +36,34 @@ class Ballot:
 class BallotBox:
     def __init__(self, benchmark: Benchmark, lyricists: Mapping[str, Lyricist]) -> None:
         self._benchmark, self._lyricists = benchmark, lyricists
-        self._texts = lru_cache(len(TASKS) * _TITLES_A_TASK)(self._write)
+        self._texts: dict[str, dict[str, str]] = {}  # by item and author
 
-    @cached_property
-    def _references(self) -> dict[Task, list[Song]]:
-        return {
-            task: list(
-                islice(
-                    filter(partial(_blends_in, task), self._benchmark.references(task)),
-                    _TITLES_A_TASK,
-                )
-            )
-            for task in TASKS
-        }
-
-    def draw(self, task: Task, ranked: Collection[str]) -> Ballot:
+    def draw(self, task: Task, ranked: Collection[str]) -> Iterator[Ballot | None]:
+        """None after each line that a model has yet to write, and last the ballot."""
         require_one_of("task", task, TASKS)
-        items = {f"{task}-{item_id(song)}": song for song in self._references[task]}
+        usable = filter(partial(_blends_in, task), self._benchmark.references(task))
+        items = {f"{task}-{item_id(song)}": song for song in islice(usable, _TITLES_A_TASK)}
         left = [item for item in items if item not in ranked]
         if not left:
             raise PopNetError(f"You have ranked every {task}. Thank you!")
         rng = random.SystemRandom()
         item, authors = rng.choice(left), tuple(rng.sample(CONTESTANTS, len(CONTESTANTS)))
-        texts = self._texts(items[item], task)
-        return Ballot(
-            item, task, items[item].title, authors, tuple(texts[name] for name in authors)
-        )
+        reference = items[item]
+        if item not in self._texts:
+            songs, seed = {"reference": _as_ranked(reference, task)}, item_seed(reference, 0)
+            for name in CONTESTANTS[1:]:
+                for draft in self._lyricists[name].stream(reference.title, task=task, seed=seed):
+                    songs[name] = draft
+                    yield None
+            self._texts[item] = {name: in_uniform(song) for name, song in songs.items()}
+        texts = tuple(self._texts[item][name] for name in authors)
+        yield Ballot(item, task, reference.title, authors, texts)
 
-    def _write(self, reference: Song, task: Task) -> dict[str, str]:
-        seed = item_seed(reference, 0)
-        if task == "verse":  # or its length would give it away
-            reference = replace(
-                reference, sections=(Section("", tuple(reference.lines[:VERSE_LINES])),)
-            )
-        drafts = {
-            name: self._lyricists[name].write(reference.title, task=task, seed=seed)
-            for name in CONTESTANTS[1:]
-        }
-        return {
-            name: in_uniform(song) for name, song in ({"reference": reference} | drafts).items()
-        }
+
+def _as_ranked(reference: Song, task: Task) -> Song:
+    """A verse is cut to the models' length, or that would give it away."""
+    verse = (Section("", tuple(reference.lines[:VERSE_LINES])),)
+    return replace(reference, sections=verse) if task == "verse" else reference
 
 
 def in_uniform(song: Song) -> str:

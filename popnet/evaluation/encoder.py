@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from popnet.cores import on_zero_gpu
 from popnet.evaluation.linear import use_onednn
 from popnet.hub.saved import find_model
 from popnet.hub.weights import quietly
@@ -31,7 +32,8 @@ class Encoder:
         depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
         with quietly():
             model = AutoModel.from_pretrained(folder, dtype=torch.float32, **depth)
-        self._device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        gpu = None if on_zero_gpu() else torch.accelerator.current_accelerator(check_available=True)
+        self._device = gpu or "cpu"
         self._model = model.eval().to(self._device)
         if self._device == "cpu":
             use_onednn(model)

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 from xxhash import xxh3_64_hexdigest
 
-from popnet.corpus.splits import split_songs
+from popnet.corpus.splits import SMALL_CATALOGUE, split_songs
 from popnet.corpus.tasks import task_targets
 from popnet.errors import PopNetError, require_one_of
 from popnet.request import MAX_TITLE_CHARACTERS
 from popnet.song import Song, Task
 
 SPLITS = ("test", "validation", "all")
-_SMALL_CATALOGUE = 200
 
 
 @dataclass(frozen=True)
@@ -21,19 +20,17 @@ class Benchmark:
 
     held_out: list[Song]
     training: list[Song]
+    split: str
 
     @classmethod
-    def of(cls, songs: Sequence[Song], split: str) -> "Benchmark":
+    def of(cls, songs: Sequence[Song], split: str | None = None) -> "Benchmark":
+        """A small catalogue has too few test songs, so by default all of it is scored."""
+        split = split or ("test" if len(songs) > SMALL_CATALOGUE else "all")
         require_one_of("split", split, SPLITS)
         splits = split_songs(list(songs))
         chosen = songs if split == "all" else splits[split]
         usable = [song for song in chosen if len(song.title) <= MAX_TITLE_CHARACTERS]
-        return cls(sorted(usable, key=item_id), splits["train"])
-
-    @staticmethod
-    def usual_split(songs: Sequence[Song]) -> str:
-        """A small catalogue has too few test songs to score. Reports say which a model has seen."""
-        return "test" if len(songs) > _SMALL_CATALOGUE else "all"
+        return cls(sorted(usable, key=item_id), splits["train"], split)
 
     def references(self, task: Task, count: int | None = None) -> list[Song]:
         """A song's own line, first verse or whole text, one a song."""

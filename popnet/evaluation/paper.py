@@ -7,11 +7,12 @@ from typing import Any
 
 from popnet.corpus.splits import split_songs
 from popnet.evaluation.items import Benchmark, item_id
-from popnet.evaluation.report import MEASURES, Report, cell, markdown_table
+from popnet.evaluation.report import MEASURES, Report, cell
 from popnet.evaluation.run import Plan
 from popnet.evaluation.saving import evaluate
 from popnet.evaluation.store import Store
 from popnet.evaluation.systems import NAMES, ModelSystem
+from popnet.markdown import markdown_table
 from popnet.request import Options
 from popnet.song import TASKS
 from popnet.train.recipes import build_settings
@@ -59,7 +60,7 @@ def reproduce(plan: Plan, flags: Mapping[str, Any], store: Store) -> str:
 
     songs = selected_songs(recipe)
     splits = split_songs(songs, recipe.validation_share, recipe.test_share)
-    benchmark = Benchmark(sorted(splits["test"], key=item_id), splits["train"])
+    benchmark = Benchmark(sorted(splits["test"], key=item_id), splits["train"], "test")
     tables = paper_tables(evaluate(plan, benchmark, systems, store))
     store.write("tables.md", tables.encode())
     return tables

@@ -1,12 +1,12 @@
 """A report as people read it: its measures, what each means, and its tables."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from popnet.errors import PopNetError
+from popnet.markdown import as_text, markdown_table
 from popnet.storage import check_stamp
 
 Report = Mapping[str, Any]
@@ -151,17 +151,6 @@ def warnings(rows: Rows) -> list[str]:
         for row in rows
         if row.get("references_learnt")
     ]
-
-
-def markdown_table(rows: list[list[str]]) -> str:
-    lines = [[as_text(cell) for cell in row] for row in rows]
-    lines.insert(1, ["---"] * len(rows[0]))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def as_text(text: str) -> str:
-    """So that a name from a file or a folder is never read as Markdown or HTML."""
-    return re.sub(r"([\\`*_\[\]<>|#&!])", r"\\\1", " ".join(text.split()))
 
 
 def markdown(report: Report) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
+from popnet import __version__
 from popnet.errors import PopNetError, require_between, require_one_of
 from popnet.evaluation import measures, relevance
 from popnet.evaluation.bertscore import MODELS, BERTScorer
@@ -138,14 +138,14 @@ def evaluation(
                 yield Step(f"{name}, {task}s: {metric.replace('_', ' ')}", done, total)
                 done += 1
                 inputs = [] if metric == "bits_per_byte" else texts
-                sources = [scorer.key(metric), model.weights_digest if model else ""]
+                sources = [scorer.key(metric), model.saved.weights_digest if model else ""]
                 key = [metric, task, inputs, list(map(item_id, references)), sources]
                 score = partial(scorer.score, metric, texts, references, task, model)
                 row |= store.remember("scores", key, score)
             rows.append(row | ({"references_learnt": _learnt(model, references)} if model else {}))
         tables[task] = {"titles": len(references), "rows": rows}
     yield stamp("report") | {
-        "popnet": version("popnet"),
+        "popnet": __version__,
         "plan": asdict(plan),
         "data_digest": digest([scorer.training_digest, list(map(item_id, benchmark.held_out))]),
         "relevance_model": relevance.MODEL,

@@ -6,12 +6,13 @@ from typing import cast
 
 from popnet.evaluation.items import Benchmark
 from popnet.evaluation.paper import PAPER_OPTIONS
-from popnet.evaluation.report import MEASURES, markdown_table
+from popnet.evaluation.report import MEASURES
 from popnet.evaluation.run import Plan
 from popnet.evaluation.saving import evaluate
 from popnet.evaluation.store import Store
 from popnet.evaluation.systems import ModelSystem
 from popnet.hub.info import ModelInfo
+from popnet.markdown import markdown_table
 from popnet.request import Options
 from popnet.song import Task
 from popnet.train.run import train

@@ -4,10 +4,10 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from popnet import __version__
 from popnet.corpus.drafts import read_draft, read_draft_records
 from popnet.errors import NoWordsError, PopNetError
 from popnet.evaluation.items import item_seed
@@ -16,7 +16,6 @@ from popnet.hub.saved import SavedModel, find_model
 from popnet.lyricist import Lyricist
 from popnet.request import Options
 from popnet.song import Song, Task
-from popnet.storage import digest_files
 from popnet.text.fingerprints import Fingerprints
 from popnet.text.words import match_key, split_words
 
@@ -32,19 +31,14 @@ class ModelSystem:
 
     @cached_property
     def saved(self) -> SavedModel:
-        return find_model(self.model)
-
-    @cached_property
-    def weights_digest(self) -> str:
-        folders = dict.fromkeys([self.saved.base, self.saved.folder])
-        return digest_files(path for f in folders for path in sorted(f.glob("*.safetensors")))
+        return (self.loaded and self.loaded.saved) or find_model(self.model)
 
     @cached_property
     def fingerprints(self) -> Fingerprints | None:
         return self.loaded.fingerprints if self.loaded else self.saved.fingerprints()
 
     def record(self) -> dict[str, Any]:
-        return {"name": self.name, "weights": self.weights_digest, "options": self.options}
+        return {"name": self.name, "weights": self.saved.weights_digest, "options": self.options}
 
     def text(self, reference: Song, task: Task, seed: int, store: Store) -> str:
         options = self.options | Options(task=task, seed=item_seed(reference, seed))
@@ -57,7 +51,7 @@ class ModelSystem:
                 text = ""
             return {"title": reference.title, "system": self.name, "options": options, "text": text}
 
-        key = [version("popnet"), self.weights_digest, reference.title, options]
+        key = [__version__, self.saved.weights_digest, reference.title, options]
         return str(store.remember("drafts", key, write)["text"])
 
 
@@ -91,9 +85,3 @@ class FileSystem:
         for queue in queues:
             queue.extend([] if queue else [""])
         return [queue.popleft() if len(queue) > 1 else queue[0] for queue in queues]
-
-
-def public_name(source: str) -> str:
-    """Without the path that leads to it, since reports get published."""
-    path = Path(source).expanduser()
-    return path.resolve().name if path.exists() else source

@@ -3,10 +3,11 @@
 import csv
 import io
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from popnet.errors import PopNetError
 from popnet.evaluation.estimates import Estimate, estimate
@@ -14,7 +15,6 @@ from popnet.spreadsheet import as_cell
 from popnet.storage import FORMAT_VERSIONS, check_stamp
 
 CONTESTANTS = ("reference", "baseline", "gpt2", "lstm")
-_COLUMNS = ("visitor", "item", "contest", "task", "title", "cast_at", *CONTESTANTS)
 _SCHEMA = f"""CREATE TABLE IF NOT EXISTS votes (
     visitor TEXT NOT NULL, item TEXT NOT NULL, contest TEXT NOT NULL, task TEXT NOT NULL,
     title TEXT NOT NULL, cast_at TEXT NOT NULL,
@@ -23,6 +23,21 @@ _SCHEMA = f"""CREATE TABLE IF NOT EXISTS votes (
 )"""
 _APPLICATION_ID = int.from_bytes(b"PopN")
 _WAIT_SECONDS = 30
+
+
+class Vote(NamedTuple):
+    """A row of the table. It ends with each contestant's rank."""
+
+    visitor: str
+    item: str
+    contest: str
+    task: str
+    title: str
+    cast_at: str
+    reference: int
+    baseline: int
+    gpt2: int
+    lstm: int
 
 
 class Votes:
@@ -54,20 +69,18 @@ class Votes:
         if sorted(ranks.get(name, 0) for name in CONTESTANTS) != [1, 2, 3, 4]:
             raise PopNetError("Give each of the four texts a different rank, from 1 to 4.")
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        row = (
-            visitor,
-            item,
-            self._contest,
-            task,
-            title,
-            now,
-            *(ranks[name] for name in CONTESTANTS),
-        )
+        given = (ranks[name] for name in CONTESTANTS)
+        return self.add([Vote(visitor, item, self._contest, task, title, now, *given)]) > 0
+
+    def add(self, votes: Iterable[Vote]) -> int:
+        """Returns how many were new."""
+        query = f"INSERT OR IGNORE INTO votes VALUES ({', '.join('?' * len(Vote._fields))})"
         with self._connect() as database:
-            places = ", ".join("?" * len(row))
-            return (
-                database.execute(f"INSERT OR IGNORE INTO votes VALUES ({places})", row).rowcount > 0
-            )
+            return database.executemany(query, votes).rowcount
+
+    def all(self) -> list[Vote]:
+        with self._connect() as database:
+            return list(map(Vote._make, database.execute("SELECT * FROM votes ORDER BY rowid")))
 
     def ranked_by(self, visitor: str) -> set[str]:
         with self._connect() as database:
@@ -92,13 +105,12 @@ class Votes:
         }
 
     def to_csv(self) -> str:
-        """Visitors are numbered, since whoever knew an id could vote as its owner."""
-        with self._connect() as database:
-            rows = database.execute("SELECT * FROM votes ORDER BY rowid").fetchall()
+        """Visitors are numbered in the order of their first votes."""
+        rows = self.all()
         numbers = {name: n for n, name in enumerate(dict.fromkeys(row[0] for row in rows), 1)}
         text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerow(_COLUMNS)
+        writer.writerow(Vote._fields)
         writer.writerows(
             [numbers[row[0]], *(as_cell(str(value)) for value in row[1:])] for row in rows
         )

@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from popnet.cores import on_zero_gpu
 from popnet.errors import PopNetError
 from popnet.hub.cache import cache_entry
 from popnet.hub.saved import LYRIC_TOKENS, SavedModel
@@ -21,7 +22,7 @@ _CALIBRATION_SONGS, _CALIBRATION_TOKENS = 4, 192
 
 def open_engine(saved: SavedModel, device: str | None = None) -> Engine:
     """With no device named: a CUDA GPU if there is one, else the fast path, else torch."""
-    if device is None and _has_cuda():
+    if device is None and not on_zero_gpu() and _has_cuda():
         device = "cuda"
     if device is not None or not (saved.is_lstm or is_plain_gpt2(saved.config)):
         return _open_in_torch(saved, device or "cpu")

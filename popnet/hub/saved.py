@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ from tokenizers import Tokenizer
 
 from popnet.errors import PopNetError
 from popnet.hub.info import ModelInfo
-from popnet.locate import STARTER, cached_folder, download, looks_like_repo_id
+from popnet.locate import STARTER, cached_folder, download, is_on_hub
 from popnet.models.vocabulary import Vocabulary
+from popnet.storage import digest_files
 from popnet.text.fingerprints import Fingerprints
 
 GPT2 = "openai-community/gpt2"
@@ -21,15 +23,16 @@ NAMED_MODELS: dict[str, str | Path] = {
     "baseline": GPT2,
 }
 ADAPTER_CONFIG = "adapter_config.json"
+ADAPTER_FILES = (ADAPTER_CONFIG, "adapter_model.safetensors")
 LYRIC_TOKENS = "lyric_tokens.json"
 FINGERPRINTS = "fingerprints.npz"
 
 _ESSENTIAL_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 # No code and no pickle is ever fetched.
 _MODEL_FILES = [
-    *("popnet.json", "config.json", ADAPTER_CONFIG, LYRIC_TOKENS, "generation_config.json"),
+    *("popnet.json", "config.json", LYRIC_TOKENS, "generation_config.json"),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", FINGERPRINTS),
-    *("model*.safetensors", "model.safetensors.index.json", "adapter_model.safetensors"),
+    *("model*.safetensors", "model.safetensors.index.json", *ADAPTER_FILES),
 ]
 
 
@@ -44,6 +47,18 @@ class SavedModel:
     @property
     def is_adapter(self) -> bool:
         return self.base != self.folder
+
+    @property
+    def hub_base(self) -> str | None:
+        """The Hub id of the model that this adapts, if it is an adapter and that has one."""
+        return (
+            self.base_name if self.is_adapter and not Path(self.base_name).is_absolute() else None
+        )
+
+    @cached_property
+    def weights_digest(self) -> str:
+        folders = dict.fromkeys([self.base, self.folder])
+        return digest_files(path for f in folders for path in sorted(f.glob("*.safetensors")))
 
     @property
     def is_lstm(self) -> bool:
@@ -106,7 +121,7 @@ def _fetch(name: str, revision: str | None = None) -> tuple[Path, str]:
         return path.resolve(), str(path.resolve())
     if name == GPT2 and revision is None and (folder := cached_folder(GPT2, _ESSENTIAL_FILES)):
         return folder, name  # GPT-2 never changes, so starting up need not wait for the Hub
-    if name == GPT2 or looks_like_repo_id(name):
+    if name == GPT2 or is_on_hub(name):
         return download(name, "model", _MODEL_FILES, revision), name
     if os.sep in name or "/" in name:
         raise PopNetError(f"There is no model folder {name!r}.")

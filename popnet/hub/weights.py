@@ -11,9 +11,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenize
 from transformers.utils import logging
 
 from popnet.errors import PopNetError
-from popnet.hub.saved import FINGERPRINTS, SavedModel, save_lyric_tokens
+from popnet.hub.saved import SavedModel
 from popnet.models.lstm import LyricLSTM
-from popnet.storage import atomic_folder
 
 Model = Any  # a PreTrainedModel or a PeftModel, which share no useful type
 
@@ -53,18 +52,6 @@ def save_model(model: Model, tokenizer: Any, folder: Path) -> None:
         else:
             model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
-
-
-def export_model(saved: SavedModel, folder: Path) -> None:
-    """Saves full weights into a folder that is new or empty."""
-    if folder.is_file() or any(folder.glob("*")):
-        raise PopNetError(f"{folder} is not empty; name a new folder for the model.")
-    with atomic_folder(folder) as partial:
-        save_model(load_model(saved), load_tokenizer(saved), partial)
-        save_lyric_tokens(saved.lyric_tokens(), partial)
-        if fingerprints := saved.fingerprints():
-            fingerprints.save(partial / FINGERPRINTS)
-        saved.info.save(partial)
 
 
 def _with_adapter(model: Model, folder: Path) -> Model:

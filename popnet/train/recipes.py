@@ -5,10 +5,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from popnet.errors import PopNetError
 from popnet.locate import RECIPES
+from popnet.settings_file import read_settings_file
 from popnet.train.settings import Settings
 
 
@@ -35,10 +34,4 @@ def _read_recipe(recipe: str) -> dict[str, Any]:
     path = Path(recipe) if Path(recipe).is_file() else RECIPES / f"{recipe}.yaml"
     if not path.is_file():
         raise PopNetError(f"{recipe} is neither a file nor one of {', '.join(recipe_names('*'))}.")
-    try:
-        values = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError as error:
-        raise PopNetError(f"{path} is not YAML: {' '.join(str(error).split())}.") from error
-    if not isinstance(values, dict):
-        raise PopNetError(f"{path} must hold one `setting: value` a line.")
-    return {str(name).replace("-", "_"): value for name, value in values.items()}
+    return read_settings_file(path)

@@ -6,15 +6,19 @@ import math
 import shlex
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
 
 from popnet.errors import PopNetError
+from popnet.hub.export import push_model
 from popnet.hub.info import ModelInfo
-from popnet.hub.saved import FINGERPRINTS, save_lyric_tokens
+from popnet.hub.saved import FINGERPRINTS, find_model, save_lyric_tokens
+from popnet.hub.upload import Repo, check_access
 from popnet.hub.weights import save_model
+from popnet.locate import data_name, public_name
 from popnet.song import Song
 from popnet.storage import MANIFEST, atomic_folder, check_replaceable
 from popnet.text.fingerprints import Fingerprints
@@ -36,6 +40,8 @@ _INCIDENTAL = (
     "column",
     "output",
     "overwrite",
+    "push_to",
+    "public",
     "checkpoint_minutes",
     "threads",
     "samples",
@@ -46,6 +52,9 @@ _INCIDENTAL = (
 def train(settings: Settings) -> None:
     output = settings.output_folder
     accelerator = start_accelerator(settings)
+    repo = Repo(settings.push_to, public=settings.public) if settings.push_to else None
+    if repo:
+        on_main(accelerator, partial(check_access, repo))
     songs, held_out = on_main(accelerator, lambda: training_songs(settings))
     settings = replace(settings, batches_per_step=batches_per_step(settings, accelerator))
     checkpoint = Checkpoint(output, _run_id(settings, songs, held_out))
@@ -57,6 +66,9 @@ def train(settings: Settings) -> None:
     finally:
         checkpoint.release()
     accelerator.end_training()
+    if repo and accelerator.is_main_process:
+        push_model(find_model(output), repo)
+        print(f"Pushed to {repo.url}, which is {'public' if repo.public else 'private'}.")
 
 
 def make_learner(accelerator: Accelerator, settings: Settings, songs: list[Song]) -> Learner:
@@ -104,6 +116,7 @@ def _train(
         f"on {accelerator.num_processes} x {accelerator.device.type} in {precision}."
     )
     recorded = _essentials(settings)
+    recorded["base_model"] = public_name(str(recorded["base_model"]))
     accelerator.init_trackers("popnet", {name: str(value) for name, value in recorded.items()})
     sample = _sampler(accelerator, learner, info, held_out[0].title) if settings.samples else None
     display = Display(accelerator, settings, sample)
@@ -114,6 +127,7 @@ def _train(
     record = {
         "run_id": checkpoint.run_id,
         "settings": recorded,
+        "data": data_name(settings.data),
         "songs": len(songs),
         "held_out_songs": len(held_out),
         "steps": progress.step,

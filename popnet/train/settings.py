@@ -22,6 +22,8 @@ class Settings:
     data: tuple[str, ...] = _setting((), "files, folders or Hub ids (default: the sample songs)")
     output: str = _setting("", "the folder for the model")
     overwrite: bool = _setting(False, "replace a finished model, or another run's checkpoint")
+    push_to: str = _setting("", "OWNER/NAME: push the finished model to the Hub, privately")
+    public: bool = _setting(False, "make that repository public")
     task: str = _setting("all", "what the model learns to write", (*TASKS, "all"))
 
     column: tuple[str, ...] = _setting((), "FIELD=NAME: which column holds the title or lyrics")

@@ -4,13 +4,11 @@ import math
 
 from popnet.corpus.build import read_songs
 from popnet.corpus.selection import Selection, parse_columns
-from popnet.corpus.splits import split_position, split_songs
+from popnet.corpus.splits import SMALL_CATALOGUE, split_position, split_songs
 from popnet.corpus.tasks import task_targets
 from popnet.errors import PopNetError
 from popnet.song import Song
 from popnet.train.settings import Settings
-
-_SMALL_CATALOGUE = 200
 
 
 def selected_songs(settings: Settings) -> list[Song]:
@@ -41,7 +39,7 @@ def training_songs(settings: Settings) -> tuple[list[Song], list[Song]]:
         )
     songs.sort(key=split_position)
     splits = split_songs(songs, settings.validation_share, settings.test_share)
-    if len(songs) <= _SMALL_CATALOGUE:
+    if len(songs) <= SMALL_CATALOGUE:
         held_out = max(len(songs) - len(splits["train"]), math.ceil(len(songs) / 10))
         held_out = min(held_out, len(songs) // 2)
         return songs[held_out:], songs[:held_out]

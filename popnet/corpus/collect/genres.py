@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import Any
 
 import requests
 
+from popnet import __version__
 from popnet.corpus.collect.web import TIMEOUT_SECONDS, Answers, PoliteAdapter, ServiceError
 from popnet.corpus.titles import plain_title
 from popnet.text.words import match_key
@@ -21,7 +21,7 @@ class JSONService:
     ) -> None:
         self._name, self._root, self._answers = name, root, answers
         self._session = PoliteAdapter(name, gap_seconds).mount_on(requests.Session())
-        self._session.headers["User-Agent"] = f"PopNet/{version('popnet')} ( {contact} )"
+        self._session.headers["User-Agent"] = f"PopNet/{__version__} ( {contact} )"
 
     def get(self, path: str, parameters: dict[str, str]) -> dict[str, Any]:
         def ask() -> Any:

@@ -1,0 +1,137 @@
+"""Put a folder in a repository on the Hub, privately unless its owner says otherwise."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Literal
+
+import httpx2
+from huggingface_hub import (
+    CommitOperationAdd,
+    CommitOperationDelete,
+    HfApi,
+    SpaceHardware,
+    constants,
+    errors,
+)
+
+from popnet.errors import PopNetError
+from popnet.locate import require_repo_id
+from popnet.storage import files_in
+
+# What an earlier push may have left that would be loaded with this one. Other files stay.
+_OURS = {
+    "model": (
+        "adapter*",
+        "model*.safetensors*",
+        "lyric_tokens.json",
+        "fingerprints.npz",
+        "lstm.py",
+    ),
+    "dataset": ("line/*.parquet", "verse/*.parquet", "song/*.parquet"),
+    "space": ("popnet/*", "report.json"),
+}
+_REFUSALS = {
+    401: "The Hub does not accept your token; run `hf auth login`, or set HF_TOKEN.",
+    402: "The Hub wants a paid plan for {id}. A free account's Space needs `--hardware zero-a10g`.",
+    403: "Your token may not write to {id}; it needs write access, and that owner must be yours.",
+    429: "The Hub asks for fewer requests; wait some minutes, and push again.",
+}
+
+
+@dataclass(frozen=True)
+class Repo:
+    id: str
+    kind: Literal["model", "dataset", "space"] = "model"
+    public: bool = False
+    hardware: str | None = None  # of a Space
+
+    def __post_init__(self) -> None:
+        require_repo_id(self.id)
+        if not isinstance(self.public, bool):
+            raise PopNetError(f"public must be True or False, not {self.public!r}.")
+
+    @property
+    def url(self) -> str:
+        prefix = constants.REPO_TYPES_URL_PREFIXES.get(self.kind, "")
+        return f"{constants.ENDPOINT}/{prefix}{self.id}"
+
+
+def check_access(repo: Repo) -> None:
+    """All that can be known to be wrong before any work is done."""
+    with hub_errors(repo):
+        HfApi().whoami()
+        _is_private(repo)
+
+
+def create(repo: Repo) -> None:
+    """Or finds it, if it is there."""
+    with hub_errors(repo):
+        HfApi().create_repo(
+            repo.id,
+            repo_type=repo.kind,
+            private=not repo.public,
+            exist_ok=True,
+            space_sdk="gradio" if repo.kind == "space" else None,
+            space_hardware=SpaceHardware(repo.hardware) if repo.hardware else None,
+        )
+
+
+def commit(repo: Repo, folder: Path) -> None:
+    """In one commit, so that a push which is cut short leaves the repository as it was."""
+    api, names = HfApi(), files_in(folder)
+    with hub_errors(repo):
+        is_private = _is_private(repo)
+        stale = [
+            CommitOperationDelete(name)
+            for name in api.list_repo_files(repo.id, repo_type=repo.kind)
+            if name not in names and any(fnmatch(name, pattern) for pattern in _OURS[repo.kind])
+        ]
+        added = [CommitOperationAdd(name, folder / name) for name in names]
+        api.create_commit(
+            repo.id, [*stale, *added], repo_type=repo.kind, commit_message="Publish with PopNet"
+        )
+        if repo.public and is_private:
+            api.update_repo_settings(repo.id, repo_type=repo.kind, private=False)
+        if repo.hardware and api.get_space_runtime(repo.id).requested_hardware != repo.hardware:
+            api.request_space_hardware(repo.id, SpaceHardware(repo.hardware))
+
+
+def _is_private(repo: Repo) -> bool:
+    try:
+        is_private = bool(HfApi().repo_info(repo.id, repo_type=repo.kind).private)
+    except errors.RepositoryNotFoundError:
+        return True
+    if not (is_private or repo.public):
+        raise PopNetError(
+            f"The {repo.kind} {repo.id} exists and is public, and lyrics are usually in copyright. "
+            "Make it private, choose another name, or allow it with --public."
+        )
+    return is_private
+
+
+@contextmanager
+def hub_errors(repo: Repo) -> Iterator[None]:
+    try:
+        yield
+    except errors.LocalTokenNotFoundError as error:
+        raise PopNetError(
+            f"Writing to {repo.id} needs a Hugging Face token with write access; "
+            "run `hf auth login`, or set HF_TOKEN."
+        ) from error
+    # The client wraps a failed transfer in a RuntimeError, and a refused card in a ValueError.
+    except (httpx2.HTTPError, ConnectionError, RuntimeError, ValueError) as error:
+        cause = error.__cause__ if isinstance(error.__cause__, httpx2.HTTPError) else error
+        raise PopNetError(_explain(cause, repo)) from error
+
+
+def _explain(error: BaseException, repo: Repo) -> str:
+    said = " ".join(str(getattr(error, "server_message", None) or error).split()).rstrip(".")
+    if isinstance(error, errors.HfHubHTTPError | httpx2.HTTPStatusError):
+        status = error.response.status_code
+        if status in _REFUSALS:
+            return _REFUSALS[status].format(id=repo.id)
+        return f"The Hub answered {status} for {repo.id}: {said}. It is safe to push again."
+    return f"The transfer to {repo.id} did not finish ({said}). It is safe to push again."

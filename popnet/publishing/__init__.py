@@ -1,0 +1,1 @@
+"""Describe the demo, and publish it with its models and datasets."""

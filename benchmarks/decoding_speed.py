@@ -3,7 +3,6 @@
 import argparse
 import tempfile
 import time
-from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import torch
 from measuring import median_seconds
 
 from popnet import Lyricist
+from popnet.composing.composer import DEFAULT_CANDIDATES
 from popnet.cores import allowed_cores
 from popnet.hub.engines import open_engine
 from popnet.hub.saved import find_model
@@ -25,6 +25,10 @@ TITLES = [
     "Almost Home",
     "Blue Again",
     "Don't Wait Up",
+    "Second-Hand Halo",
+    "Nobody Dances Here",
+    "Tell the Ocean",
+    "Slow Burn",
 ]
 
 
@@ -57,34 +61,30 @@ def exactly(lyricist: Lyricist, tokens: int, rows: int = 1, **options: int) -> p
 
 def finished_songs(model: str, lyricist: Lyricist, peer: peers.Peer) -> None:
     """Against the time that the peer needs to decode each of the same songs once, written out."""
-    vocabulary, totals = find_model(model).vocabulary(), Counter[str]()
+    vocabulary = find_model(model).vocabulary()
     lyricist.write(TITLES[0], task="line")
-    for title in TITLES:
-        started = time.perf_counter()
-        draft = lyricist.write(title, seed=0)
-        totals["popnet"] += (time.perf_counter() - started) / len(TITLES)
-        prompt = prompt_of(model, title)
-        tokens = min(len(vocabulary.encode(draft.text)), 1024 - len(prompt))
-        totals["peer"] += median_seconds({"": partial(peer, prompt, tokens, 1)}, 1)[""] / len(
-            TITLES
+    for candidates in (DEFAULT_CANDIDATES, 3, 1):
+        ours = theirs = 0.0
+        for title in TITLES:
+            time.sleep(0.2)
+            started = time.perf_counter()
+            draft = lyricist.write(title, seed=0, candidates=candidates)
+            ours += time.perf_counter() - started
+            prompt = prompt_of(model, title)
+            tokens = min(len(vocabulary.encode(draft.text)), 1024 - len(prompt))
+            theirs += median_seconds({"peer": partial(peer, prompt, tokens, 1)}, 1)["peer"]
+        print(
+            f"A song, {candidates} candidates a line: {ours / len(TITLES):.2f} s against "
+            f"{theirs / len(TITLES):.2f} s, {ours / theirs:.2f} of the peer's time"
         )
-        time.sleep(0.2)
-    print(
-        f"A default song: {totals['popnet']:.2f} s against {totals['peer']:.2f} s, "
-        f"{totals['popnet'] / totals['peer']:.2f} of the peer's time"
-    )
 
 
 def bandwidth(model: str, tokens_a_second: float, tokens: int) -> None:
-    """A step reads each weight and its scale once, and the fp32 cache of all earlier tokens."""
+    """A step reads each converted weight once, and the fp32 cache of all earlier tokens."""
     saved = find_model(model)
-    width, layers = saved.config["n_embd"], saved.config["n_layer"]
-    vocabulary = len(open_engine(saved).tokens)
-    precise = min(vocabulary, 8192)
-    weights = (12 * layers * width + precise) * (1 + 4 / 128) + (vocabulary - precise) * (
-        0.5 + 4 / 64
-    )
-    step_bytes = width * (weights + 2 * layers * 4 * (len(prompt_of(model)) + tokens / 2))
+    weights = Path(open_engine(saved).session._model_path).with_suffix(".weights").stat().st_size
+    earlier = len(prompt_of(model)) + tokens / 2
+    step_bytes = weights + 2 * saved.config["n_layer"] * saved.config["n_embd"] * 4 * earlier
     block = torch.ones(int(step_bytes) // 4)
     limit = 1 / median_seconds({"read": lambda: [block.sum() for _ in range(50)]}, 5)["read"] * 50
     print(

@@ -1,16 +1,13 @@
 """What a person waits for, and the memory it takes, through the command, Python and the page."""
 
 import shutil
-import socket
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-import psutil
-from measuring import POPNET, run_process
+from measuring import POPNET, run_process, running_demo
 
 TITLE, ROUNDS = "Midnight Laundromat", 5
 MINIMAL_SCRIPT = """
@@ -34,15 +31,7 @@ def command() -> None:
         commands = {
             "popnet write, a 60-token verse": (POPNET, "write", TITLE, "--task", "verse", *length),
             "a minimal transformers script": (sys.executable, "-c", MINIMAL_SCRIPT, merged, TITLE),
-            "popnet write, a default verse": (
-                POPNET,
-                "write",
-                TITLE,
-                "--task",
-                "verse",
-                "--seed",
-                0,
-            ),
+            "popnet write, a default verse": (POPNET, "write", TITLE, "--task=verse", "--seed=0"),
             "popnet write, a song": (POPNET, "write", TITLE, "--seed", 0),
         }
         rounds = [[run_process(*c) for c in commands.values()] for _ in range(ROUNDS)]
@@ -71,41 +60,24 @@ def python() -> None:
 def page() -> None:
     from playwright.sync_api import sync_playwright
 
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    demo = [POPNET, "demo", "--no-browser", "--port", str(port)]
-    with (
-        subprocess.Popen(demo, stdout=subprocess.DEVNULL) as server,
-        sync_playwright() as playwright,
-    ):
-        try:
-            while server.poll() is None and not psutil.Process(server.pid).net_connections():
-                time.sleep(0.2)
-            time.sleep(2)
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            firsts, wholes = [], []
-            for seed in range(ROUNDS):
-                tab = browser.new_page()
-                tab.goto(f"http://127.0.0.1:{port}")
-                tab.get_by_label("Song title").fill(TITLE + " Blues" * (seed % 2))
-                time.sleep(1)
-                started = time.perf_counter()
-                tab.get_by_label("Song title").press("Enter")
-                tab.wait_for_function("document.querySelector('[aria-busy=true] .line')")
-                firsts.append(time.perf_counter() - started)
-                tab.wait_for_function(
-                    "document.querySelector('.editor .status').innerText.includes('Seed')"
-                )
-                wholes.append(time.perf_counter() - started)
-                tab.close()
-            memory = psutil.Process(server.pid).memory_info().rss / 1e6
-            first, whole = map(statistics.median, (firsts, wholes))
-            print(
-                f"The page: first line at {first:.2f} s, "
-                f"the song in {whole:.1f} s, {memory:,.0f} MB"
-            )
-        finally:
-            server.terminate()
+    with running_demo() as (url, server), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        firsts, wholes = [], []
+        for _ in range(ROUNDS):
+            tab = browser.new_page()
+            tab.goto(url)
+            tab.get_by_label("Song title").fill(TITLE)
+            time.sleep(1)
+            started = time.perf_counter()
+            tab.get_by_label("Song title").press("Enter")
+            tab.wait_for_function("document.querySelector('[aria-busy=true] .line')")
+            firsts.append(time.perf_counter() - started)
+            tab.wait_for_function("document.querySelector('.status').innerText.includes('Seed')")
+            wholes.append(time.perf_counter() - started)
+            tab.close()
+        memory = server.memory_info().rss / 1e6
+    first, whole = map(statistics.median, (firsts, wholes))
+    print(f"The page: first line at {first:.2f} s, the song in {whole:.1f} s, {memory:,.0f} MB")
 
 
 if __name__ == "__main__":

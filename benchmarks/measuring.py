@@ -1,14 +1,19 @@
-"""What the benchmarks share: the songs, timing side by side, and timing a whole process."""
+"""What the benchmarks share: the songs, timing side by side, and whole processes."""
 
 import argparse
 import os
+import socket
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 POPNET = Path(sys.executable).with_name("popnet")
 
@@ -54,3 +59,22 @@ def run_process(*command: object) -> Finished:
         raise SystemExit(f"{command} failed:\n{output}")
     peak_mb = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     return Finished(time.perf_counter() - started, first_line_seconds, peak_mb, output)
+
+
+@contextmanager
+def running_demo() -> Iterator[tuple[str, psutil.Process]]:
+    """Its address, and its process."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [POPNET, "demo", "--no-browser", "--port", str(port), "--votes", "votes.sqlite"]
+        with psutil.Popen(command, stdout=subprocess.DEVNULL, cwd=folder) as server:
+            try:
+                while not any(c.laddr.port == port for c in server.net_connections()):
+                    if server.poll() is not None:
+                        raise SystemExit("The demo did not start.")
+                    time.sleep(0.2)
+                time.sleep(2)
+                yield f"http://127.0.0.1:{port}", server
+            finally:
+                server.terminate()

@@ -5,6 +5,7 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import gradio as gr
 import httpx2
 import psutil
 import pytest
@@ -13,9 +14,10 @@ from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
 from support import LYRICS, ROOT, press, serve
 
-from popnet import PopNetError, read_draft
+from popnet import Lyricist, PopNetError, read_draft
 from popnet.demo.limits import MAX_WAITING, in_time
 from popnet.demo.uploads import read_uploads
+from popnet.demo.zero_gpu import add_gpu_api
 
 # Minutes of work, if nothing stopped it.
 LONG = {"form": " ".join(["verse:8"] * 30), "candidates": 16}
@@ -152,3 +154,13 @@ def test_uploads_are_limited_and_known_by_name_alone():
     ):
         with pytest.raises(PopNetError, match=cause):
             read_uploads(files)
+
+
+def test_the_gpu_endpoint_writes_in_torch(tiny_gpt2):
+    """On the CPU, where `spaces.GPU` changes nothing."""
+    with gr.Blocks(analytics_enabled=False) as app:
+        add_gpu_api({"gpt2": str(tiny_gpt2)}, device="cpu")
+    (endpoint,) = app.fns.values()
+    *_, draft = endpoint.fn("Go", "line", seed=1)
+    exact = Lyricist.from_pretrained(tiny_gpt2, device="cpu").write("Go", task="line", seed=1)
+    assert (endpoint.api_name, draft) == ("write_on_gpu", exact.as_json())

@@ -17,6 +17,14 @@ from popnet.evaluation.votes import Votes
 from popnet.publishing.spacefile import Space, read_spacefile
 
 NAME = "<img src=x>[a](b)"
+# In ZeroGPU mode `spaces` cannot patch a CPU build of torch, so it is not shown one.
+APP_ON_ZERO_GPU = """
+import runpy, sys
+sys.modules["torch"] = None
+import spaces
+del sys.modules["torch"]
+runpy.run_path("app.py", run_name="__main__")
+"""
 WITHOUT_POPNET = """
 import sys, datasets
 datasets.config.USE_PARQUET_EXPORT = False  # which would ask another host
@@ -140,7 +148,14 @@ def test_the_pushed_space_runs_alone_hides_its_lyrics_and_keeps_votes(owner, tmp
         zero_gpu = {"SPACES_ZERO_GPU": "true", "SPACES_ZERO_DEVICE_API_URL": service}
         zero_gpu["ZEROGPU_OFFLOAD_DIR"] = str(tmp_path / "offload")
         with demo(
-            sys.executable, "app.py", "--votes", votes, cwd=tmp_path, **owner.variables, **zero_gpu
+            sys.executable,
+            "-c",
+            APP_ON_ZERO_GPU,
+            "--votes",
+            votes,
+            cwd=tmp_path,
+            **owner.variables,
+            **zero_gpu,
         ) as url:
             assert reports == ["/startup-report"]
             space.settings["host"] = url

@@ -44,7 +44,7 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
         temperature = gr.Slider(0.1, 1.5, 0.8, step=0.05, label="Temperature", info=_NOT_PAPER)
         top_p = gr.Slider(0.1, 1.0, 1.0, step=0.01, label="Top-p", info=_NOT_PAPER)
 
-    def compare(
+    def fill_sheets(
         title: str, task: Task, seed: str, preset: str, temperature: float, top_p: float
     ) -> Iterator[list[object]]:
         with shown_to_visitor():
@@ -59,7 +59,7 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
     gr.on(asks, None, None, note, js="() => 'Waiting for the models…'")
     writing = gr.on(
         asks,
-        compare,
+        fill_sheets,
         [title, task, seed, preset, temperature, top_p],
         [*sheets, note, finished],
         api_visibility="private",

@@ -22,6 +22,7 @@ from popnet.evaluation.items import Benchmark
 from popnet.evaluation.store import Store
 from popnet.evaluation.systems import ModelSystem
 from popnet.song import parse_sections
+from popnet.text.words import song_words
 
 BRIEFS = [("ABAB", [8, 6, 8, 6]), ("AABB", [8] * 4), ("XAXA", [10, 7, 10, 7]), ("ABBA", [9] * 4)]
 FORM = "verse:4 chorus:4"
@@ -79,7 +80,7 @@ def shape(songs: list[Song]) -> dict[str, float]:
 
     return {
         "sing their title": statistics.mean(map(sings, songs)),
-        "median words": statistics.median(len(measures.song_words(s)) for s in songs),
+        "median words": statistics.median(len(song_words(s)) for s in songs),
         "median words, repeats aside": statistics.median(
             len(measures.fresh_words(s)) for s in songs
         ),

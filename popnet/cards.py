@@ -21,6 +21,7 @@ class Links:
     models: tuple[str, ...] = ()
     dataset: str | None = None
     space: str | None = None
+    songs: str = ""  # the name of what the dataset was made from
 
 
 def write_card(

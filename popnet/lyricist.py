@@ -15,7 +15,7 @@ from popnet.hub.saved import SavedModel, find_model
 from popnet.models.engine import Engine
 from popnet.models.vocabulary import Vocabulary
 from popnet.request import Options, Request, read_request
-from popnet.song import Song, Task, require_song
+from popnet.song import UNTITLED, Song, Task, require_song
 from popnet.text.banned import BannedWords, is_slur
 from popnet.text.copies import NO_FINGERPRINTS, copied_passages, distinct_texts
 from popnet.text.fingerprints import Fingerprints
@@ -125,7 +125,7 @@ class Lyricist:
 
     def searches(self, **options: Unpack[Options]) -> bool:
         """Whether these options mean beam search, whose stream may take back what it showed."""
-        return self._request("Untitled", options).decoding.beams > 0
+        return self._request(UNTITLED, options).decoding.beams > 0
 
     def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
         """With any adapter merged in, so that plain transformers loads it."""

@@ -78,7 +78,7 @@ def read_request(title: str, options: Options, info: ModelInfo, seq2seq: bool) -
     }
     if wrong := [name for name in _SWITCHES if given.get(name, True) is not True]:
         raise PopNetError(f"{wrong[0]} must be True or False, not {given[wrong[0]]!r}.")
-    task, seed = given.get("task", "song"), given.get("seed", secrets.randbelow(10**6))
+    task, seed = given.get("task", "song"), given.get("seed", new_seed())
     require_one_of("task", task, TASKS)
     require_between("seed", seed, 0, MAX_SEED)
     if task not in info.tasks:
@@ -110,6 +110,11 @@ def read_request(title: str, options: Options, info: ModelInfo, seq2seq: bool) -
     if request.tune and (form or rhyme or syllables):
         raise PopNetError("A tune sets the form, the rhyme and the syllables; give it or them.")
     return request
+
+
+def new_seed() -> int:
+    """Short enough to copy down."""
+    return secrets.randbelow(10**6)
 
 
 def check_title(title: str) -> str:

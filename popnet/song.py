@@ -11,6 +11,7 @@ from popnet.errors import PopNetError
 Task = Literal["line", "verse", "song"]
 TASKS: tuple[Task, ...] = get_args(Task)
 
+UNTITLED = "Untitled"
 LABELS = (
     "Intro",
     "Verse",

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from popnet import Lyricist, PopNetError, read_draft
 from popnet.composing.brief import read_brief
-from popnet.composing.hook import place_hook, sings
+from popnet.composing.hook import place_hook
 from popnet.composing.planning import plan
 from popnet.composing.start import Start
 from popnet.composing.tries import Tries
 from popnet.text.rhyme import last_word, rhymes
 from popnet.text.syllables import count_syllables
-from popnet.text.words import split_words
+from popnet.text.words import sings, split_words
 
 SONG = """[Verse 1]
 The ferry doesn't run today

@@ -1,7 +1,6 @@
 """The server as strangers meet it: its API, its limits and its queue."""
 
 import base64
-import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,7 +14,8 @@ from playwright.sync_api import expect
 from support import LYRICS, ROOT, press, serve
 
 from popnet import Lyricist, PopNetError, read_draft
-from popnet.demo.limits import MAX_WAITING, in_time
+from popnet.demo.limits import MAX_WAITING, MAX_WAITING_A_PAGE
+from popnet.demo.streams import paced
 from popnet.demo.uploads import read_uploads
 from popnet.demo.zero_gpu import add_gpu_api
 
@@ -103,21 +103,28 @@ def test_visitors_at_once_each_get_their_own_text(address):
 
 
 def test_a_full_queue_says_busy_and_leaving_frees_it(address, client, front_page):
-    api, request = f"{address}/gradio_api", {"data": ["Go", "song", "gpt2", 0, LONG]}
-    config = httpx2.get(f"{address}/config").json()
-    index = next(d["id"] for d in config["dependencies"] if d["api_name"] == "write")
-    request |= {"fn_index": index, "session_hash": "greedy"}
-    assert httpx2.post(f"{api}/queue/join", json=request).is_success
-    with httpx2.stream("GET", f"{api}/queue/data?session_hash=greedy", timeout=120) as stream:
+    api, events = f"{address}/gradio_api", client.config["dependencies"]
+    index = next(event["id"] for event in events if event["api_name"] == "write")
+
+    def join(page):
+        request = {"data": ["Go", "song", "gpt2", 0, LONG], "fn_index": index, "session_hash": page}
+        return httpx2.post(f"{api}/queue/join", json=request).status_code
+
+    def listen(page):
+        return httpx2.stream("GET", f"{api}/queue/data?session_hash={page}", timeout=120)
+
+    assert [join("greedy") for _ in range(5)] == [200] * MAX_WAITING_A_PAGE + [503]
+    with listen("greedy") as stream:
         messages = stream.iter_lines()
-        next(line for line in messages if line and "generating" in json.loads(line[5:])["msg"])
-        statuses = [httpx2.post(f"{api}/queue/join", json=request).status_code for _ in range(20)]
-        assert statuses == [200] * MAX_WAITING + [503] * (20 - MAX_WAITING)
+        next(line for line in messages if "process_generating" in line)
+        others = [f"page{n}" for n in range(MAX_WAITING - MAX_WAITING_A_PAGE + 1)]
+        assert set(map(join, others)) == {200} and join("late") == 503
         front_page.get_by_label("Song title").fill("Go")
         press(front_page, "Write a song")
         expect(front_page.locator(".status")).to_contain_text("busy")
-    while httpx2.get(f"{api}/queue/status").json()["queue_size"]:
-        time.sleep(0.1)
+        for page in others:
+            with listen(page) as theirs:
+                next(theirs.iter_lines())
     assert client.submit("Go", "line", api_name="/write").result(60)["text"]
 
 
@@ -134,9 +141,19 @@ def test_closing_the_page_or_stop_frees_the_worker(front_page, client, leave):
     assert client.submit("Go", "line", api_name="/write").result(30)["text"]
 
 
-def test_long_work_is_ended():
+def test_a_short_request_cannot_stand_for_endless_work(client):
+    repeats = "[Chorus x16]\n" + "La la x16\n" * 200 + "\n[Repeat Chorus x16]\n" * 200
+    with pytest.raises(AppError, match="repeats written out"):
+        client.predict(repeats, api_name="/check")
+    with pytest.raises(AppError, match="the limit is 120"):
+        client.predict("a - " * 100_000, LYRICS, api_name="/rewrite")
+
+
+def test_a_stream_is_thinned_and_ended():
+    first, *between, last = paced(range(1000))
+    assert (first, last) == (0, 999) and len(between) < 500
     with pytest.raises(PopNetError, match="ask for less"):
-        list(in_time(map(time.sleep, [0.01] * 100), 0.05))
+        list(paced(map(time.sleep, [0.01] * 100), 0.05))
 
 
 def test_uploads_are_limited_and_known_by_name_alone():

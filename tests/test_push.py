@@ -8,6 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 import yaml
+from gradio_client import Client
+from gradio_client.exceptions import AppError
 from huggingface_hub import ModelCard
 from loopback_hub import READ_TOKEN, TOKEN, Hub, environment
 from support import BIN, ROOT, demo, press, run, serve, write_songs
@@ -97,6 +99,7 @@ def test_a_models_card_tells_of_its_run(owner):
     )
     (loss,) = card.data.eval_results
     assert loss.metric_value == pytest.approx(min(training["validation_losses"].values()), abs=1e-4)
+    assert card.data.datasets == ["me/demo-lyrics"]
     assert card.data.base_model == "me/base" and r"| max\_steps | 2 |" in card.text
 
 
@@ -160,6 +163,8 @@ def test_the_pushed_space_runs_alone_hides_its_lyrics_and_keeps_votes(owner, tmp
             assert reports == ["/startup-report"]
             space.settings["host"] = url
             assert python(owner, *snippets(space)).count("\n") > 2
+            with pytest.raises(AppError, match="training songs are private"):
+                Client(url, verbose=False).predict("La la la", api_name="/check")
             page = browser(url)
             page.get_by_role("tab", name="Rank").click()
             page.get_by_text("own songs are private").wait_for()
@@ -172,15 +177,26 @@ def test_the_pushed_space_runs_alone_hides_its_lyrics_and_keeps_votes(owner, tmp
             press(page, "Submit and reveal")
             page.locator("#standings table").wait_for()
     assert owner.hub.repos["dataset", "me/votes"].private
-    restart = """
+    (stored,) = owner.hub.repos["dataset", "me/votes"].files.values()
+    contest = json.loads(stored)["contest"]
+    restart = f"""
 from pathlib import Path
 from popnet.evaluation.votes import Votes
 from popnet.publishing.hub_votes import kept_on_hub
-with kept_on_hub(Votes(Path("restarted.sqlite"), ""), "me/votes"): pass"""
+with kept_on_hub(Votes(Path("restarted.sqlite"), "{contest}"), "me/votes"): pass"""
     python(owner, restart)
-    (vote,) = Votes(owner.home / "restarted.sqlite", "").all()
-    assert [vote] == Votes(votes, "").all() and vote.title == title
+    (vote,) = Votes(owner.home / "restarted.sqlite", contest).all()
+    assert [vote] == Votes(votes, contest).all() and vote.title == title
     assert len(owner.hub.repos["dataset", "me/votes"].files) == 1
+
+
+def test_forgotten_flags_replace_nothing(owner):
+    heads = [repo.head for repo in ours(owner).values()]
+    for part, cause in (("data", "the sample songs over"), ("space", "reset gpt2, lstm, hardware")):
+        assert cause in owner.popnet("push", "me/demo", "--only", part, check=False).stderr
+    mistyped = owner.popnet("push", "me/demo", "--gpt2", "runs/mine", check=False)
+    assert "runs/mine is neither" in mistyped.stderr
+    assert heads == [repo.head for repo in ours(owner).values()]
 
 
 def test_lyrics_go_public_only_at_the_owners_word(owner):
@@ -196,6 +212,8 @@ def test_lyrics_go_public_only_at_the_owners_word(owner):
         "push", "me/open", "--only", "space", "--public", "space", "--hardware", "zero-a10g"
     )
     assert not space.private and space.settings["flavor"] == "zero-a10g"
+    opened = owner.popnet("push", "me/demo", "--only", "data", "--public", "data", check=False)
+    assert "earlier versions" in opened.stderr and ours(owner)["me/demo-lyrics"].private
 
 
 @pytest.mark.parametrize(
@@ -231,7 +249,8 @@ def test_a_dry_run_lists_and_writes_with_no_hub(popnet, tmp_path):
     card = ModelCard.load(tmp_path / "staged/dry-lstm/README.md")
     assert {"bits_per_byte", "loss"} <= {result.metric_type for result in card.data.eval_results}
     space = read_spacefile(tmp_path / "staged/dry/Spacefile")
-    assert space.models == {"baseline": "baseline", "gpt2": "me/tuned", "lstm": "me/dry-lstm"}
+    assert space.models == {"baseline": "baseline", "gpt2": "me/tuned", "lstm": "lstm"}
+    assert not (space.dataset or space.show_lyrics or card.data.datasets)
     (tmp_path / "staged/mine.txt").touch()
     assert "PopNet did not write" in popnet(*dry_run)[2]
 

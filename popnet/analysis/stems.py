@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from popnet.song import Song
-from popnet.text.words import split_words
+from popnet.text.words import song_words
 
 Scores = NDArray[np.float64]
 
@@ -62,7 +62,7 @@ def count_stems(songs: Sequence[Song]) -> StemCounts:
     word_ids: dict[str, int] = defaultdict(count().__next__)
     columns, values, starts = array("i"), array("i"), [0]
     for song in songs:
-        words = Counter(split_words(" ".join(song.lines)))
+        words = Counter(song_words(song))
         columns.extend(map(word_ids.__getitem__, words))
         values.extend(words.values())
         starts.append(len(columns))

@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from popnet.corpus.build import read_songs
     from popnet.evaluation.items import Benchmark
-    from popnet.evaluation.report import table, warnings
+    from popnet.evaluation.report import table, task_heading, warnings
     from popnet.evaluation.run import System
     from popnet.evaluation.saving import evaluate
     from popnet.evaluation.systems import NAMES, FileSystem, ModelSystem
@@ -48,6 +48,6 @@ def run(arguments: Namespace) -> None:
     systems += map(FileSystem.read, arguments.lyrics)
     report = evaluate(plan, benchmark, systems, open_store(arguments))
     for task, scored in report["tasks"].items():
-        print(f"{task.capitalize()}s, {scored['titles']:,} titles\n")
+        print(f"{task_heading(task, scored)}\n")
         print(markdown_table(list(table(scored["rows"]))), *warnings(scored["rows"]), "", sep="\n")
     print(f"The report, its charts and the drafts are in {arguments.output}.")

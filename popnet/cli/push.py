@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--hardware", help="cpu-basic, cpu-upgrade, or zero-a10g, which free accounts get")
     add("--only", nargs="+", choices=_PARTS, default=_PARTS, help="push just these")
     add("--public", nargs="+", choices=_PARTS, default=(), help="all else is private")
+    add("--overwrite", action="store_true", help="let defaults replace what you pushed before")
     add(
         "--dry-run",
         nargs="?",
@@ -45,7 +46,7 @@ def run(arguments: Namespace) -> None:
             print(f"{_described(repo)}, from {folder}", *_listing(folder), "", sep="\n")
         print("Nothing was sent.")
     else:
-        for repo in release.push(space_token):
+        for repo in release.push(space_token, arguments.overwrite):
             print(f"Pushed. {_described(repo)}: {repo.url}", flush=True)
     if not space_token and (needs := release.token_needs()):
         print(

@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from popnet.cli.writing import add_writing_arguments, load_lyricist, print_drafts, read_options
-from popnet.composing.hook import sings
 from popnet.corpus.drafts import read_draft_file
 from popnet.errors import PopNetError
+from popnet.text.words import sings
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,16 +5,14 @@ from dataclasses import Field, fields
 from typing import Any
 
 from popnet.train.recipes import build_settings, recipe_names
-from popnet.train.settings import GPT2Settings, LSTMSettings, Settings
-
-_ARCHITECTURES: dict[str, type[Settings]] = {"gpt2": GPT2Settings, "lstm": LSTMSettings}
+from popnet.train.settings import ARCHITECTURES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     architectures = parser.add_subparsers(
         dest="architecture", help="name one to give it settings; with neither, gpt2"
     )
-    for name, kind in _ARCHITECTURES.items():
+    for name, kind in ARCHITECTURES.items():
         command = architectures.add_parser(name, argument_default=SUPPRESS)
         about = (
             f"a YAML file of settings, or one of {', '.join(recipe_names(name))}; flags override it"
@@ -25,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    kind = _ARCHITECTURES[arguments.architecture or "gpt2"]
+    kind = ARCHITECTURES[arguments.architecture or "gpt2"]
     flags = {f.name: getattr(arguments, f.name) for f in fields(kind) if f.name in arguments}
     settings = build_settings(kind, getattr(arguments, "recipe", None), flags)
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 from typing import TypeVar
 
 from popnet.composing.blueprint import MAX_SYLLABLES, Blueprint, Part, Rhyme, Slot
-from popnet.composing.hook import hook_words, sings
+from popnet.composing.hook import hook_words
 from popnet.composing.shapes import RETURNING
 from popnet.errors import PopNetError, require_between
 from popnet.song import Section, sung_lines
 from popnet.text.rhyme import last_word, rhyme_groups, rhymes
 from popnet.text.syllables import count_syllables
-from popnet.text.words import split_words
+from popnet.text.words import sings, split_words
 
 _SKETCH_WORDS = 4
 

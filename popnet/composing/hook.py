@@ -8,7 +8,7 @@ from popnet.composing.blueprint import Blueprint, Slot
 from popnet.composing.shapes import HOOK_HOMES
 from popnet.text.banned import is_slur
 from popnet.text.syllables import count_syllables
-from popnet.text.words import split_words
+from popnet.text.words import sings, split_words
 
 _LONGEST_SYLLABLES = 14
 _UNSUNG = frozenset('"“”()[]{}<>|*_?#~\\\u200d\ufe0f')
@@ -52,8 +52,3 @@ def hook_words(title: str) -> str:
         " " if c in _UNSUNG or unicodedata.category(c) in ("So", "Sk") else c for c in title
     )
     return " ".join(kept.split()).strip(" ,.!:;/-") if split_words(kept) else ""
-
-
-def sings(line: str, title: str) -> bool:
-    words = split_words(title)
-    return bool(words) and f" {' '.join(words)} " in f" {' '.join(split_words(line))} "

@@ -87,7 +87,7 @@ class Tries:
         lines = {tidy(a.text, slot): a.reading for a in attempts if a.finished}
         lines = {line: reading for line, reading in lines.items() if stands(line)}
         following = self.blueprint.given_after(slot)
-        return self._read(list(lines), slot, following) if lines and (plans or following) else lines
+        return self._read(list(lines), following) if lines and (plans or following) else lines
 
     def _write(self, page: Page, attempts: list[Attempt]) -> None:
         for _ in sample(page.context(), attempts, [self.rng] * len(attempts)):
@@ -95,7 +95,7 @@ class Tries:
                 for attempt in attempts:
                     attempt.failed |= max(attempt.reading.tokens, default=0) > _HOPELESS_NATS
 
-    def _read(self, lines: list[str], slot: Slot, following: str) -> dict[str, Reading]:
+    def _read(self, lines: list[str], following: str) -> dict[str, Reading]:
         lexicon, page = self.taste.lexicon, self.plain
         page.show(self.blueprint.sections())
         encode, room = lexicon.vocabulary.encode, page.line_tokens

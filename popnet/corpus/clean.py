@@ -6,7 +6,7 @@ from popnet.corpus.page import check_heading, check_is_lyrics, split_heading, st
 from popnet.corpus.record import NotASongError, Record
 from popnet.corpus.sections import read_sections
 from popnet.corpus.titles import plain_title
-from popnet.song import Section, Song, sung_lines
+from popnet.song import UNTITLED, Section, Song, sung_lines
 
 MAX_SONG_CHARACTERS = 50_000
 MAX_NAME_CHARACTERS = 300
@@ -30,7 +30,7 @@ def clean_record(record: Record, keep_asides: bool = False) -> Song:
     if not sung_lines(sections):
         raise NotASongError("no lyrics")
     artist, genre = repair_name(record.artist), repair_name(record.genre).lower()
-    return Song(title or "Untitled", infer_form(title, sections), artist, genre)
+    return Song(title or UNTITLED, infer_form(title, sections), artist, genre)
 
 
 def _once(sections: list[Section]) -> list[Section]:

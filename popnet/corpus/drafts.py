@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from popnet.corpus.characters import repair_characters, repair_name
-from popnet.corpus.clean import MAX_SONG_CHARACTERS, clean_record
+from popnet.corpus.clean import MAX_NAME_CHARACTERS, MAX_SONG_CHARACTERS, clean_record
 from popnet.corpus.form import infer_form
 from popnet.corpus.formats.chordpro import read_sheet
 from popnet.corpus.formats.files import MAX_SONG_FILE_BYTES
@@ -16,9 +16,8 @@ from popnet.corpus.read import read_file
 from popnet.corpus.record import Dropped, NotASongError, Record
 from popnet.corpus.sections import read_sections
 from popnet.errors import PopNetError
-from popnet.song import Section, Song, sung_lines
+from popnet.song import UNTITLED, Section, Song, sung_lines
 
-_UNTITLED = "Untitled"
 _CHORDPRO = re.compile(r"^\{(?:t|title|start_of_\w+|so[cv])\b", re.MULTILINE)
 
 
@@ -32,13 +31,18 @@ def read_draft(text: str, title: str | None = None) -> Song:
         record = _as_sheet(text)
         title, text = title or record.title, record.lyrics
     sections = typed_sections(strip_page_junk(repair_characters(text)))
-    title = title or _UNTITLED
+    title = title or UNTITLED
+    if len(title) > MAX_NAME_CHARACTERS:
+        raise PopNetError(f"The title has over {MAX_NAME_CHARACTERS} characters.")
     return Song(title, infer_form(title, list(sections)) if len(sections) > 1 else sections)
 
 
 def typed_sections(text: str) -> tuple[Section, ...]:
     _check_size(text)
-    sections = read_sections(repair_characters(text), keep_asides=True, as_typed=True)
+    try:
+        sections = read_sections(repair_characters(text), keep_asides=True, as_typed=True)
+    except NotASongError as verdict:
+        raise PopNetError("The lyrics are too long with their repeats written out.") from verdict
     if not sung_lines(sections):
         raise PopNetError("The lyrics have no words.")
     return tuple(section for section in sections if section.lines)
@@ -65,14 +69,14 @@ def _check_size(text: object) -> None:
 
 
 def _as_sheet(text: str) -> Record:
-    return read_song_sheet(Path(f"{_UNTITLED}.txt"), repair_characters(text))
+    return read_song_sheet(Path(f"{UNTITLED}.txt"), repair_characters(text))
 
 
 def read_draft_records(name: str) -> list[Record]:
     """From any file that `prepare` reads, or from standard input if `name` is "-"."""
     if name == "-":
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"{_UNTITLED}.txt")
+            path = Path(folder, f"{UNTITLED}.txt")
             path.write_bytes(sys.stdin.buffer.read(MAX_SONG_FILE_BYTES + 1))
             return read_draft_records(str(path))
     if not Path(name).expanduser().is_file():
@@ -90,4 +94,4 @@ def read_draft_file(name: str) -> Song:
     if len(records) != 1:
         raise PopNetError(f"{name} holds {len(records):,} songs; give a file with one.")
     title = repair_name(records[0].title)
-    return read_draft(records[0].lyrics, None if title == _UNTITLED else title)
+    return read_draft(records[0].lyrics, None if title == UNTITLED else title)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from popnet.corpus.titles import title_key
 from popnet.song import Song
 from popnet.text.runs import hash_runs
-from popnet.text.words import split_words
+from popnet.text.words import song_words
 
 RUN_WORDS = 6
 _MIN_SHARE = 0.4
@@ -23,7 +23,7 @@ Runs = NDArray[np.uint64]
 
 def find_duplicates(songs: Sequence[Song]) -> dict[int, int]:
     """Maps each copy's index to that of the earlier song that is kept in its place."""
-    words = (split_words(" ".join(song.lines)) or ["-"] for song in songs)
+    words = (song_words(song) or ["-"] for song in songs)
     runs = [hash_runs(sung, min(RUN_WORDS, len(sung))) for sung in words]
     earlier: dict[int, list[int]] = defaultdict(list)
     for first, second in _candidate_pairs(runs):

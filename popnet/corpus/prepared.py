@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import astuple, fields
 from pathlib import Path
 
-from popnet.cards import Links, write_card
+from popnet.cards import Links
+from popnet.corpus.dataset_card import write_dataset_card
 from popnet.corpus.record import Dropped
 from popnet.corpus.splits import Splits
 from popnet.corpus.tasks import task_targets
@@ -51,8 +52,8 @@ def save_prepared(
         }
         if dropped is not None:
             _write_dropped(partial / DROPPED_FILE, dropped)
-        _write_card(partial, rows, source, repo_id, links or Links())
-        write_manifest(partial, "dataset", {"rows": rows})
+        write_dataset_card(partial, rows, source, repo_id, links or Links())
+        write_manifest(partial, "dataset", {"source": source, "rows": rows})
     return rows
 
 
@@ -96,29 +97,3 @@ def _write_dropped(path: Path, dropped: list[Dropped]) -> None:
         writer = csv.writer(file)
         writer.writerow(column.name for column in fields(Dropped))
         writer.writerows(map(as_cell, astuple(entry)) for entry in dropped)
-
-
-def _write_card(
-    folder: Path, rows: RowCounts, source: str, repo_id: str | None, links: Links
-) -> None:
-    configs = [
-        {"config_name": task, "default": task == "song", "data_files": files}
-        for task, counts in rows.items()
-        if (files := [{"split": s, "path": f"{task}/{s}.parquet"} for s in counts if counts[s]])
-    ]
-    metadata = {
-        "task_categories": ["text-generation"],
-        "tags": ["lyrics", "popnet"],
-        "configs": configs,
-    }
-    fields = {
-        "name": repo_id or "path/to/this/folder",
-        "source": source,
-        "songs": f"{sum(rows['song'].values()):,}",
-        "rows": [
-            ["Dataset", *map(str.capitalize, rows["song"])],
-            *([task, *(f"{count:,}" for count in rows[task].values())] for task in rows),
-        ],
-        "links": links,
-    }
-    write_card(folder, "dataset.md", metadata, fields)

@@ -8,8 +8,9 @@ from popnet.corpus.formats import chordpro, documents, json_songs, lrc, tables
 from popnet.corpus.formats.columns import Columns
 from popnet.corpus.formats.files import MAX_FILE_BYTES, check_size
 from popnet.corpus.record import Dropped, Record
+from popnet.downloads import dataset_bytes, download
 from popnet.errors import PopNetError
-from popnet.locate import dataset_bytes, download, is_on_hub
+from popnet.locate import is_on_hub
 from popnet.storage import MANIFEST
 
 Source = str | os.PathLike[str]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from popnet.corpus.labels import Label, read_label, split_repeat_mark
+from popnet.corpus.record import NotASongError
 from popnet.song import Section
 from popnet.text.repeats import find_repeats
 
@@ -18,6 +19,8 @@ _ASIDE = re.compile(r"\([^()]{0,400}\)")
 _GLUED_LABEL = re.compile(r"^( *\[[^\[\]\n]{3,60}\]:?) *(?=[^\n]*[^\W\dxX]{2})", re.MULTILINE)
 _LOOSE_PUNCTUATION = re.compile(r" +(?=[,.!?;:](?: |$))|^[ ,;:]+|,(?= *,)")
 _MAX_WORDS_BETWEEN_COMMAS = 15
+# Repeat marks multiply, so a page of them can stand for millions of lines.
+_MAX_SUNG_CHARACTERS, _SHORT_SONG_CHARACTERS, _MAX_GROWTH = 100_000, 3000, 20
 
 
 @dataclass
@@ -39,7 +42,9 @@ def read_sections(text: str, keep_asides: bool = False, as_typed: bool = False) 
     spaced = any(
         s.label and s.label.name == "Verse" and not (s.lines or s.label.is_repeat) for s in stanzas
     )
+    room = min(_MAX_SUNG_CHARACTERS, _SHORT_SONG_CHARACTERS + _MAX_GROWTH * len(text))
     for stanza, following in pairwise([*stanzas, _Stanza()]):
+        before = len(sections)
         label = stanza.label or Label("")
         # Named alone, a chorus is sung again; a verse is only if its label says "repeat".
         returns = label.is_repeat or label.name.endswith(("Chorus", "Refrain"))
@@ -59,6 +64,9 @@ def read_sections(text: str, keep_asides: bool = False, as_typed: bool = False) 
         elif label.is_repeat or recalled:
             # With no earlier one, `infer_form` finds the section that was never labelled.
             sections += [recalled or Section(label.name, ())] * times
+        room -= sum(len(line) for section in sections[before:] for line in section.lines)
+        if room < 0:
+            raise NotASongError("too long", "with its repeats written out")
     return sections
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from popnet.song import Section, Song, Task
 from popnet.text.repeats import fresh_sections
-from popnet.text.words import split_words
+from popnet.text.words import sings, split_words
 
 # Anything longer is a stanza whose line breaks were lost.
 MAX_LINE_WORDS = 30
@@ -28,8 +28,9 @@ def most_frequent_line(song: Song) -> str | None:
     for line, count in Counter(song.lines).items():
         words = split_words(line)
         if len(words) <= MAX_LINE_WORDS:
-            key = f" {' '.join(words)} "
+            key = " ".join(words)
             spellings.setdefault(key, line)
             counts[key] += count
-    title = f" {' '.join(split_words(song.title))} "
-    return spellings[max(counts, key=lambda key: (counts[key], title in key))] if counts else None
+    most = max(counts.values(), default=0)
+    tied = [spellings[key] for key, count in counts.items() if count == most]
+    return max(tied, key=lambda line: sings(line, song.title), default=None)

@@ -7,6 +7,7 @@ from popnet.errors import require_between, require_one_of
 from popnet.models.prompt import PAPER_LENGTHS
 from popnet.song import Task
 
+LINE_TEMPERATURE = 0.8
 PRESETS = ("default", "plain", "paper")
 MAX_TOKENS = 4000
 MAX_LINE_TOKENS = 100
@@ -49,7 +50,9 @@ def preset_decoding(preset: str, task: Task, seq2seq: bool, median_words: int) -
     """The default's are for one line. Plain lengths follow the model's training songs."""
     require_one_of("preset", preset, PRESETS)
     if preset == "default":
-        return Decoding(min_tokens=0, max_tokens=MAX_LINE_TOKENS, temperature=0.8, top_k=100)
+        return Decoding(
+            min_tokens=0, max_tokens=MAX_LINE_TOKENS, temperature=LINE_TEMPERATURE, top_k=100
+        )
     if preset == "plain":
         return Decoding(
             min_tokens=median_words * 2 // 3,

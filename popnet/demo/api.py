@@ -3,31 +3,32 @@
 Those that write yield the draft so far, which lets the server stop when its caller has gone.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from gradio.events import api
 
 from popnet.corpus.drafts import read_draft
 from popnet.decoding.draft import Draft
-from popnet.demo.compare import side_by_side
 from popnet.demo.limits import (
     WRITING_QUEUE,
     check_length,
     choose,
-    in_time,
     shown_to_visitor,
     visitor_options,
 )
+from popnet.demo.stage import UNCHECKED, Stage
+from popnet.demo.streams import paced, side_by_side
 from popnet.errors import PopNetError
-from popnet.lyricist import Lyricist
-from popnet.request import Options
-from popnet.song import Song
+from popnet.request import Options, check_title
+from popnet.song import UNTITLED, Song
 
 Json = dict[str, Any]
 
 
-def add_api(lyricists: Mapping[str, Lyricist]) -> None:
+def add_api(stage: Stage) -> None:
+    lyricists = stage.lyricists
+
     def write(
         title: str,
         task: str = "song",
@@ -39,7 +40,7 @@ def add_api(lyricists: Mapping[str, Lyricist]) -> None:
         with shown_to_visitor():
             asked = read_options(options, task=task, seed=seed)
             drafts = choose(lyricists, model).stream(title, **asked)
-            yield from map(Draft.as_json, in_time(drafts))
+            yield from map(Draft.as_json, paced(drafts))
 
     def compare(
         title: str, task: str = "verse", seed: int | None = None, options: Json | None = None
@@ -47,7 +48,7 @@ def add_api(lyricists: Mapping[str, Lyricist]) -> None:
         """Writes with all three models, and gives each one's draft."""
         with shown_to_visitor():
             asked = read_options(options, task=task, seed=seed)
-            for drafts in side_by_side(lyricists, title, asked):
+            for drafts in paced(side_by_side(lyricists, title, asked)):
                 yield {name: draft.as_json() for name, draft in drafts.items()}
 
     def rewrite(
@@ -64,7 +65,7 @@ def add_api(lyricists: Mapping[str, Lyricist]) -> None:
         with shown_to_visitor():
             song, asked = _song(lyrics, title), read_options(options, seed=seed)
             drafts = choose(lyricists, model).stream_rewrite(song, sections, lines, keep, asked)
-            yield from map(Draft.as_json, in_time(drafts))
+            yield from map(Draft.as_json, paced(drafts))
 
     def alternatives(
         title: str,
@@ -82,7 +83,9 @@ def add_api(lyricists: Mapping[str, Lyricist]) -> None:
     def check(lyrics: str, model: str = "gpt2") -> list[str]:
         """Lists the passages that the model's training songs hold too."""
         with shown_to_visitor():
-            return choose(lyricists, model).check(_song(lyrics, None))
+            if not stage.may_check(choose(lyricists, model)):
+                raise PopNetError(UNCHECKED)
+            return lyricists[model].check(_song(lyrics, UNTITLED))
 
     for endpoint in (write, compare, rewrite, alternatives):
         api(endpoint, concurrency_id=WRITING_QUEUE)
@@ -97,6 +100,6 @@ def read_options(options: object, **named: object) -> Options:
     return visitor_options((options or {}) | named)
 
 
-def _song(lyrics: str, title: str | None) -> Song:
+def _song(lyrics: str, title: str) -> Song:
     check_length("lyrics", lyrics)
-    return read_draft(lyrics, title)
+    return read_draft(lyrics, check_title(title))

@@ -20,7 +20,7 @@ def build_app(stage: Stage) -> gr.Blocks:
     with app:
         gr.HTML(f"<header><h1>{title}</h1><p>{about}</p></header>", elem_id="masthead")
         with gr.Tab("Write"):
-            write_tab(stage.lyricists)
+            write_tab(stage)
         with gr.Tab("Compare"):
             compared = compare_tab(stage.lyricists)
         with gr.Tab("Metrics"):
@@ -29,7 +29,7 @@ def build_app(stage: Stage) -> gr.Blocks:
             rank_tab(tab, stage)
         with gr.Tab("Corpus") as tab:
             corpus_tab(tab, stage)
-        add_api(stage.lyricists)
+        add_api(stage)
         if on_zero_gpu():
             from popnet.demo.zero_gpu import add_gpu_api
 

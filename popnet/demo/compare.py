@@ -1,15 +1,14 @@
 """The Compare tab: one title, and three models writing side by side."""
 
-import time
 from collections.abc import Iterator, Mapping
-from itertools import zip_longest
 
 import gradio as gr
 
 from popnet.decoding.draft import Draft
-from popnet.decoding.settings import PRESETS
+from popnet.decoding.settings import LINE_TEMPERATURE, PRESETS
 from popnet.demo.controls import lyric_sheet, read_seed, title_bar
-from popnet.demo.limits import WRITING_QUEUE, in_time, shown_to_visitor
+from popnet.demo.limits import WRITING_QUEUE, shown_to_visitor
+from popnet.demo.streams import paced, side_by_side
 from popnet.evaluation.systems import NAMES
 from popnet.lyricist import Lyricist
 from popnet.request import Options
@@ -23,7 +22,6 @@ _COLUMNS = {
 _PRESETS = "Default plans the form, hook and rhyme; plain shows each model on its own"
 _NOT_PAPER = "The paper's decoding sets its own"
 _WRITING = "Writing…"
-_SECONDS_A_FRAME = 0.15  # the page needs no more, and each frame takes a core from the models
 
 
 def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
@@ -41,7 +39,9 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
     with gr.Accordion("Settings", open=False), gr.Row():
         seed = gr.Textbox(label="Seed", placeholder="a new one each time", max_lines=1)
         preset = gr.Radio(list(PRESETS), value="default", label="Decoding", info=_PRESETS)
-        temperature = gr.Slider(0.1, 1.5, 0.8, step=0.05, label="Temperature", info=_NOT_PAPER)
+        temperature = gr.Slider(
+            0.1, 1.5, LINE_TEMPERATURE, step=0.05, label="Temperature", info=_NOT_PAPER
+        )
         top_p = gr.Slider(0.1, 1.0, 1.0, step=0.01, label="Top-p", info=_NOT_PAPER)
 
     def fill_sheets(
@@ -51,7 +51,7 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
             options = Options(task=task, seed=read_seed(seed), preset=preset)
             if preset != "paper":
                 options |= Options(temperature=temperature, top_p=top_p)
-            for drafts in side_by_side(lyricists, title or "", options):
+            for drafts in paced(side_by_side(lyricists, title or "", options)):
                 yield [*(_sheet(name, drafts.get(name)) for name in _COLUMNS), _WRITING, None]
         yield [*[gr.skip()] * len(sheets), f"Seed {options['seed']} writes these again.", drafts]
 
@@ -71,22 +71,6 @@ def compare_tab(lyricists: Mapping[str, Lyricist]) -> gr.State:
     writing.failure(None, note, note, js=ended)
     stop.click(None, note, note, js=ended, cancels=writing)
     return finished
-
-
-def side_by_side(
-    lyricists: Mapping[str, Lyricist], title: str, options: Options
-) -> Iterator[dict[str, Draft]]:
-    """The models take a step in turn, so all three advance without competing for the cores."""
-    options = options | Options(seed=read_seed(None)) if options.get("seed") is None else options
-    streams = [lyricists[name].stream(title, **options) for name in _COLUMNS]
-    drafts: dict[str, Draft] = {}
-    shown_at = 0.0
-    for newest in in_time(zip_longest(*streams)):
-        drafts = drafts | {name: new for name, new in zip(_COLUMNS, newest, strict=True) if new}
-        if time.monotonic() - shown_at >= _SECONDS_A_FRAME:
-            yield drafts
-            shown_at = time.monotonic()
-    yield drafts
 
 
 def _sheet(name: str, draft: Draft | None) -> str:

@@ -2,11 +2,11 @@
 
 import html
 import json
-import secrets
 
 import gradio as gr
 
 from popnet.errors import PopNetError
+from popnet.request import new_seed
 
 _EXAMPLE_TITLES = ["Midnight Laundromat", "Call Me When It Rains", "Gasoline Summer", "Almost Home"]
 
@@ -33,7 +33,7 @@ def title_bar(label: str, action: str, autofocus: bool) -> tuple[gr.Textbox, gr.
 
 def read_seed(text: str | None) -> int:
     try:
-        return int(text) if text and text.strip() else secrets.randbelow(10**6)
+        return int(text) if text and text.strip() else new_seed()
     except ValueError:
         raise PopNetError("The seed must be a whole number, or empty.") from None
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import wraps
+from string import Template
 from typing import Any
 
 import gradio as gr
@@ -11,17 +12,30 @@ from popnet.corpus.drafts import read_draft
 from popnet.demo.limits import check_length
 from popnet.demo.look import asset
 from popnet.demo.sheet import from_sheet, line_marks, to_sheet
+from popnet.demo.stage import UNCHECKED, Stage
 from popnet.errors import PopNetError
-from popnet.exports import export
+from popnet.exports import FORMATS, export
+from popnet.request import MAX_TITLE_CHARACTERS
 from popnet.song import LABELS
-from popnet.text.copies import LIMITS
-from popnet.text.fingerprints import Fingerprints
+from popnet.text.copies import LIMITS, NO_FINGERPRINTS
+
+_FORMAT_NAMES = {
+    "text": "Text",
+    "chordpro": "ChordPro",
+    "suno": "Suno",
+    "ace-step": "ACE-Step",
+    "yue": "YuE",
+}
+_MARKED = f"<mark>Marked words</mark> are in the training lyrics. {LIMITS}"
 
 Message = dict[str, Any]
 
 
-def song_editor(fingerprints: Fingerprints | None) -> tuple[gr.HTML, gr.HTML]:
+def song_editor(stage: Stage) -> tuple[gr.HTML, gr.HTML]:
     """The editor, which submits requests for new lines, and the inbox that takes the answers."""
+    checker = stage.lyricists["gpt2"]
+    fingerprints = checker.fingerprints if stage.may_check(checker) else None
+    legend = _MARKED if fingerprints else UNCHECKED if checker.fingerprints else NO_FINGERPRINTS
 
     @_answering
     def marks(sheet: Any) -> Message:
@@ -38,7 +52,13 @@ def song_editor(fingerprints: Fingerprints | None) -> tuple[gr.HTML, gr.HTML]:
 
     scripts = [f"const LABELS = {json.dumps(LABELS)};", *map(asset, ("draft.js", "editor.js"))]
     editor = gr.HTML(
-        html_template=asset("editor.html").replace("@limits", LIMITS),
+        html_template=Template(asset("editor.html")).substitute(
+            legend=legend,
+            title_characters=MAX_TITLE_CHARACTERS,
+            formats="".join(
+                f'<option value="{key}">{_FORMAT_NAMES[key]}</option>' for key in FORMATS
+            ),
+        ),
         js_on_load="\n".join(scripts),
         server_functions=[marks, exported, pasted],
         apply_default_css=False,

@@ -1,18 +1,21 @@
-"""Shut the parts of Gradio's server that PopNet does not use, and that a stranger could."""
+"""Refuse what Gradio's server would let a stranger do, and PopNet has no use for."""
 
 import json
 import re
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from popnet.demo.limits import MAX_UNREAD_MESSAGES, MAX_WAITING_A_PAGE
 
 # The others store uploads, serve files, fetch addresses for a caller, or write a session to disk.
 _OPEN_ROUTES = re.compile(
     r"/gradio_api/(queue|call|run|api|cancel|reset|heartbeat|component_server|info|openapi\.json"
     r"|app_id|startup-events)(/|$)"
 )
+_JOINS = re.compile("/gradio_api/(queue/join|call/)")
 
 
 class Gate:
@@ -29,10 +32,13 @@ class Gate:
 
         body = await Request(scope, receive).body()
         try:
-            json.loads(body, object_hook=_refuse_files)
+            request = json.loads(body, object_hook=_refuse_files)
         except (ValueError, RecursionError):
             refusal = PlainTextResponse("Send JSON, and name no file or address in it.", 400)
             return await refusal(scope, receive, send)
+        if _JOINS.search(scope["path"]) and _has_its_share(scope["app"], request):
+            busy = JSONResponse({"detail": "Busy with your earlier requests; wait for them."}, 503)
+            return await busy(scope, receive, send)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
@@ -45,7 +51,19 @@ def _is_open(path: str) -> bool:
     return bool(_OPEN_ROUTES.match(path, path.index("/gradio_api/")))
 
 
-def _refuse_files(value: dict[str, Any]) -> None:
+def _has_its_share(server: Any, request: Any) -> bool:
+    """Gradio lets one page fill its queue, and keeps every answer that is never read."""
+    queue = server.get_blocks()._queue
+    session = str(request.get("session_hash")) if isinstance(request, dict) else ""
+    waiting = queue.pending_event_ids_session.get(session, set()) & queue.event_ids_to_events.keys()
+    unread = queue.pending_messages_per_session.get(session)
+    return len(waiting) >= MAX_WAITING_A_PAGE or bool(
+        unread and unread.qsize() > MAX_UNREAD_MESSAGES
+    )
+
+
+def _refuse_files(value: dict[str, Any]) -> dict[str, Any]:
     """Gradio would open or download such an object, whichever field it came in."""
     if "path" in value:
         raise ValueError
+    return value

@@ -1,8 +1,7 @@
 """What one visitor may ask of the server, through the page or the API."""
 
 import html
-import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
@@ -12,6 +11,8 @@ from popnet.errors import PopNetError, require_between, require_one_of
 from popnet.request import Options
 
 MAX_WAITING = 16  # requests in the queue
+MAX_WAITING_A_PAGE = 4
+MAX_UNREAD_MESSAGES = 1000  # for one page
 MAX_SESSIONS = 300  # whose ballot and Compare drafts are remembered
 MAX_CANDIDATES = 16
 MAX_TEXT_CHARACTERS = 10_000
@@ -20,7 +21,7 @@ MAX_REQUEST_BYTES = 1_500_000  # an upload, in base 64
 MAX_WRITING_SECONDS, MAX_SCORING_SECONDS = 120, 600
 # The models use every core, so writers who ran together would each only wait longer.
 WRITING_QUEUE = "writing"
-# Apart, so that a long evaluation holds up no writer.
+# Apart, so that writers need not wait for an evaluation to end.
 SCORING_QUEUE = "scoring"
 
 # Without `allow_copies`, which would let a visitor draw out the training lyrics.
@@ -50,14 +51,6 @@ def choose(models: Mapping[str, Item], name: object) -> Item:
 def check_length(name: str, value: object) -> None:
     if len(str(value)) > MAX_TEXT_CHARACTERS:
         raise PopNetError(f"The {name} may have at most {MAX_TEXT_CHARACTERS:,} characters.")
-
-
-def in_time(steps: Iterable[Item], seconds: float = MAX_WRITING_SECONDS) -> Iterator[Item]:
-    deadline = time.monotonic() + seconds
-    for step in steps:
-        if time.monotonic() > deadline:
-            raise PopNetError(f"That would take over {seconds:g} seconds; ask for less at once.")
-        yield step
 
 
 @contextmanager

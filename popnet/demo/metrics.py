@@ -16,11 +16,11 @@ from popnet.demo.limits import (
     MAX_SCORING_SECONDS,
     SCORING_QUEUE,
     check_length,
-    in_time,
     shown_to_visitor,
 )
 from popnet.demo.scoreboard import scoreboard
 from popnet.demo.stage import Stage
+from popnet.demo.streams import paced
 from popnet.errors import PopNetError
 from popnet.evaluation.report import Report, provenance
 from popnet.evaluation.store import Store
@@ -31,7 +31,14 @@ if TYPE_CHECKING:
     from popnet.evaluation.run import Scorer
 
 _BERTSCORE_MODEL = "distilroberta-base"
-_DRAFT_METRICS = ("length", "repetition", "title_relevance", "rhyme", "looping", "copy_rate")
+_DRAFT_METRICS = (
+    "unigram_perplexity",
+    "length",
+    "repetition",
+    "title_relevance",
+    "rhyme",
+    "looping",
+)
 _MAX_LIVE_TITLES = 10
 
 
@@ -76,11 +83,12 @@ def _draft_scores(stage: Stage, compared: gr.State) -> None:
             title, task = next((draft.title, draft.task) for draft in drafts.values())
             real = read_draft(pasted, title) if pasted and pasted.strip() else Song(title, ())
             texts = [(stage.systems[role], draft.text) for role, draft in drafts.items()]
-            names = ("unigram_perplexity", *_DRAFT_METRICS, *(["bertscore"] if real.lines else []))
+            names = [*_DRAFT_METRICS, *["bertscore"] * bool(real.lines)]
             rows = []
             for system, text in [(None, real.text), *texts] if real.lines else texts:
                 rows.append({"name": system.name if system else "Your reference"})
-                for name in names:
+                # A reference gets no copy rate, which would test it against private songs.
+                for name in names + ["copy_rate"] * bool(system):
                     rows[-1] |= scorer().score(name, [text], [real], task, system)
             scorer().forget_references()
         caption = f"“{title}”: one text a model, so small differences mean nothing."
@@ -115,7 +123,7 @@ def _live_evaluation(stage: Stage) -> None:
             )
             systems = list(stage.systems.values())
             steps = evaluation(plan, stage.benchmark, systems, Store(Path(folder)))
-            for step in in_time(steps, MAX_SCORING_SECONDS):
+            for step in paced(steps, MAX_SCORING_SECONDS):
                 yield _progress(*step) if isinstance(step, Step) else _board(step, task)
 
     running = start.click(

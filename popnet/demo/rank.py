@@ -10,9 +10,10 @@ from typing import Any
 import gradio as gr
 
 from popnet.demo.controls import lyric_sheet, note
-from popnet.demo.limits import WRITING_QUEUE, in_time, shown_to_visitor
+from popnet.demo.limits import WRITING_QUEUE, shown_to_visitor
 from popnet.demo.scoreboard import plain_table
 from popnet.demo.stage import Stage
+from popnet.demo.streams import paced
 from popnet.errors import PopNetError
 from popnet.evaluation.ballots import Ballot, BallotBox
 from popnet.evaluation.report import cell
@@ -63,7 +64,7 @@ def rank_tab(tab: gr.Tab, stage: Stage) -> None:
     def draw(task: Task, known: object) -> Iterator[dict[Any, Any]]:
         secret = str(known) if _is_visitor(known) else secrets.token_hex(16)
         with shown_to_visitor():
-            for drawn in in_time(box.draw(task, votes.ranked_by(_voter(secret)))):
+            for drawn in paced(box.draw(task, votes.ranked_by(_voter(secret)))):
                 if drawn is None:
                     yield {ballot: None, heading: "Writing…", paper: gr.Column(visible=False)}
         assert drawn

@@ -1,12 +1,20 @@
 """A report's rows as charts and a table, in HTML that follows the page's theme."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from jinja2 import Environment
 
 from popnet.demo.look import asset
-from popnet.evaluation.report import DISTRIBUTIONS, MEASURES, Rows, cell, charted, table, warnings
+from popnet.evaluation.report import (
+    DISTRIBUTIONS,
+    MEASURES,
+    Rows,
+    cell,
+    charted,
+    charted_score,
+    table,
+    warnings,
+)
 
 _TEMPLATE = Environment(autoescape=True).from_string(asset("scoreboard.html.jinja"))
 
@@ -35,7 +43,7 @@ def _card(rows: Rows, name: str) -> dict[str, Any]:
         ]
     else:
         measure = MEASURES[name]
-        bars = [_bar(row, name, is_reference=index == 0) for index, row in enumerate(rows)]
+        bars = [_bar(rows, place, name) for place in range(len(rows))]
     values = [
         value for bar in bars for key, marks in bar.items() if key != "text" for value in marks
     ]
@@ -47,12 +55,8 @@ def _card(rows: Rows, name: str) -> dict[str, Any]:
     return {"heading": measure.heading, "reading": measure.reading, "bars": bars}
 
 
-def _bar(row: Mapping[str, Any], name: str, is_reference: bool) -> dict[str, Any]:
-    score, floor = row.get(name), row.get(f"{name}_floor")
-    if (
-        is_reference and name == "bertscore"
-    ):  # against itself it scores 1, and would flatten the rest
-        score = None
+def _bar(rows: Rows, place: int, name: str) -> dict[str, Any]:
+    score, floor = charted_score(rows, place, name), rows[place].get(f"{name}_floor")
     return {
         "text": cell(score, MEASURES[name].style, interval=False),
         "value": [score["value"]] if score else [],

@@ -13,6 +13,8 @@ from popnet.lyricist import Lyricist
 from popnet.publishing.spacefile import Space
 from popnet.song import Song
 
+UNCHECKED = "This model's training songs are private, so lyrics are not checked against them here."
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -24,6 +26,11 @@ class Stage:
     benchmark: Benchmark  # for scores; its lyrics never leave the server
     readable: Benchmark  # whose lyrics visitors may read
     votes: Votes
+
+    def may_check(self, lyricist: Lyricist) -> bool:
+        """With seven words of a training song, a visitor could use the check to find the rest."""
+        saved = lyricist.saved
+        return self.space.show_lyrics or not saved or saved.is_starter or not saved.info.training
 
     @classmethod
     def load(cls, space: Space, votes: Path) -> "Stage":

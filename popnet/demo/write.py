@@ -1,7 +1,7 @@
 """The Write tab: a brief, and an editor for the song that comes of it."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 import gradio as gr
@@ -10,8 +10,10 @@ from popnet.composing.composer import DEFAULT_CANDIDATES
 from popnet.decoding.draft import Draft
 from popnet.demo.controls import read_seed, title_bar
 from popnet.demo.editor import Message, song_editor, tell
-from popnet.demo.limits import MAX_CANDIDATES, WRITING_QUEUE, choose, in_time, visitor_options
+from popnet.demo.limits import MAX_CANDIDATES, WRITING_QUEUE, choose, visitor_options
 from popnet.demo.sheet import from_sheet, to_sheet
+from popnet.demo.stage import Stage
+from popnet.demo.streams import paced
 from popnet.errors import PopNetError
 from popnet.lyricist import NOT_FOR_REWRITING, Lyricist
 from popnet.request import Options
@@ -20,10 +22,11 @@ from popnet.song import TASKS
 _MODELS = [("GPT-2", "gpt2"), ("LSTM", "lstm")]
 
 
-def write_tab(lyricists: Mapping[str, Lyricist]) -> None:
+def write_tab(stage: Stage) -> None:
+    lyricists = stage.lyricists
     title, write, stop = title_bar("Song title", "Write a song", autofocus=True)
     controls = _brief_controls()
-    editor, inbox = song_editor(lyricists["gpt2"].fingerprints)
+    editor, inbox = song_editor(stage)
 
     def read_controls(values: tuple[Any, ...]) -> tuple[Lyricist, Options]:
         given = {name: value or None for name, value in zip(controls, values, strict=True)}
@@ -117,7 +120,7 @@ def _as_one_run(messages: Callable[[], Iterator[Message]]) -> Iterator[Message]:
     """The run's name lets the editor undo all of its messages as one step."""
     run = {"run": secrets.token_hex(8)}
     try:
-        for message in in_time(messages()):
+        for message in paced(messages()):
             yield run | message
     except PopNetError as error:
         yield run | {"error": str(error)}

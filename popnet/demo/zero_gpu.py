@@ -9,7 +9,8 @@ import spaces
 from gradio.events import api
 
 from popnet.demo.api import Json, read_options
-from popnet.demo.limits import WRITING_QUEUE, choose, in_time, shown_to_visitor
+from popnet.demo.limits import WRITING_QUEUE, choose, shown_to_visitor
+from popnet.demo.streams import paced
 from popnet.lyricist import Lyricist
 
 _GPU_SECONDS = 45
@@ -29,7 +30,7 @@ def add_gpu_api(models: Mapping[str, str], device: str = "cuda") -> None:
         with shown_to_visitor():
             asked = read_options(options, task=task, seed=seed)
             lyricist = Lyricist.from_pretrained(choose(models, model), device=device)
-            for draft in in_time(lyricist.stream(title, **asked)):
+            for draft in paced(lyricist.stream(title, **asked)):
                 yield draft.as_json()
 
     api(spaces.GPU(duration=_GPU_SECONDS)(write_on_gpu), concurrency_id=WRITING_QUEUE)

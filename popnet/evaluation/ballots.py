@@ -10,13 +10,12 @@ from itertools import islice
 from popnet.composing.shapes import VERSE_LINES
 from popnet.errors import PopNetError, require_one_of
 from popnet.evaluation.items import Benchmark, item_id, item_seed
-from popnet.evaluation.measures import song_words
 from popnet.evaluation.votes import CONTESTANTS
 from popnet.lyricist import Lyricist
 from popnet.song import TASKS, Section, Song, Task
 from popnet.text.banned import BannedWords
 from popnet.text.pronunciation import spoken_words
-from popnet.text.words import split_words
+from popnet.text.words import song_words, split_words
 
 # The paper asked 15 titles a task. Few titles mean that visitors share them, and wait less.
 _TITLES_A_TASK = 50

@@ -16,6 +16,7 @@ class _Model(NamedTuple):
 
 
 # The layers and baselines that the `bert-score` package publishes.
+DEFAULT_MODEL = "roberta-large"
 MODELS = {
     "roberta-large": _Model("FacebookAI/roberta-large", 17, 0.83122575),
     "roberta-base": _Model("FacebookAI/roberta-base", 10, 0.814463),
@@ -27,7 +28,7 @@ _TEXTS_AT_ONCE = 64
 class BERTScorer:
     """It keeps the references' vectors, so each further system costs only its own texts."""
 
-    def __init__(self, model: str = "roberta-large") -> None:
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
         require_one_of("BERTScore model", model, MODELS)
         self._model = MODELS[model]
         self._references: dict[str, Embedded] = {}

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from popnet.evaluation.report import DISTRIBUTIONS, MEASURES, Rows, charted
+from popnet.evaluation.report import DISTRIBUTIONS, MEASURES, Rows, charted, charted_score
 
 _COLOURS = ("#3f3f46", "#e8833a", "#7c5cd6", "#1b9e77", "#d6457f", "#3b82c4")
 _COLUMNS = 3
@@ -38,8 +38,7 @@ def chart_png(rows: Rows) -> bytes:
 def _estimates(axes: Axes, rows: Rows, name: str) -> None:
     for place, row in enumerate(rows):
         colour = _COLOURS[place % len(_COLOURS)]
-        is_itself = name == "bertscore" and place == 0  # a reference scores 1 against itself
-        if (score := row.get(name)) and not is_itself:
+        if score := charted_score(rows, place, name):
             axes.plot([score["low"], score["high"]], [place] * 2, color=colour, linewidth=2)
             axes.plot(score["value"], place, "o", color=colour)
         if floor := row.get(f"{name}_floor"):

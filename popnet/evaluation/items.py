@@ -23,11 +23,16 @@ class Benchmark:
     split: str
 
     @classmethod
-    def of(cls, songs: Sequence[Song], split: str | None = None) -> "Benchmark":
-        """A small catalogue has too few test songs, so by default all of it is scored."""
+    def of(
+        cls, songs: Sequence[Song], split: str | None = None, shares: Sequence[float] = ()
+    ) -> "Benchmark":
+        """A small catalogue has too few test songs, so by default all of it is scored.
+
+        `shares` are those held out for validation and for the test, if not the usual ones.
+        """
         split = split or ("test" if len(songs) > SMALL_CATALOGUE else "all")
         require_one_of("split", split, SPLITS)
-        splits = split_songs(list(songs))
+        splits = split_songs(songs, *shares)
         chosen = songs if split == "all" else splits[split]
         usable = [song for song in chosen if len(song.title) <= MAX_TITLE_CHARACTERS]
         return cls(sorted(usable, key=item_id), splits["train"], split)

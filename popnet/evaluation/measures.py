@@ -13,10 +13,6 @@ from popnet.text.words import split_words
 _LOOP_WORDS = 4
 
 
-def song_words(song: Song) -> list[str]:
-    return split_words(" ".join(song.lines))
-
-
 def fresh_words(song: Song) -> list[str]:
     """With repeated sections aside."""
     return split_words(" ".join(sung_lines(fresh_sections(song.sections))))

@@ -14,10 +14,9 @@ import evaluate
 import numpy as np
 
 from popnet.analysis.stems import count_stems
-from popnet.composing.hook import sings
 from popnet.errors import require_one_of
 from popnet.evaluation import measures
-from popnet.evaluation.bertscore import BERTScorer
+from popnet.evaluation.bertscore import DEFAULT_MODEL, BERTScorer
 from popnet.evaluation.bits_per_byte import surprises
 from popnet.evaluation.estimates import estimate, strangers
 from popnet.evaluation.relevance import title_relevance
@@ -25,6 +24,7 @@ from popnet.evaluation.unigrams import Unigrams
 from popnet.hub.saved import find_model
 from popnet.song import Song, Task, parse_sections
 from popnet.text.fingerprints import Fingerprints
+from popnet.text.words import sings, song_words
 
 Result = dict[str, Any]
 
@@ -51,8 +51,8 @@ class UnigramPerplexity(_LyricMetric):
 
     def _compute(self, predictions: list[str], training: Iterable[str] | Unigrams) -> Result:
         if not isinstance(training, Unigrams):
-            training = Unigrams(w for song in _songs(training) for w in measures.song_words(song))
-        words = list(map(measures.song_words, _songs(predictions)))
+            training = Unigrams(w for song in _songs(training) for w in song_words(song))
+        words = list(map(song_words, _songs(predictions)))
         nats = list(map(training.nats, words))
         return {"unigram_perplexity": estimate(nats, list(map(len, words)), np.exp)}
 
@@ -66,7 +66,7 @@ class BERTScore(_LyricMetric):
         self,
         predictions: list[str],
         references: list[str],
-        model: str | BERTScorer = "roberta-large",
+        model: str | BERTScorer = DEFAULT_MODEL,
     ) -> Result:
         scorer = BERTScorer(model) if isinstance(model, str) else model
         texts, real = (["\n".join(s.lines) for s in _songs(t)] for t in (predictions, references))
@@ -83,7 +83,7 @@ class Length(_LyricMetric):
     """Sung words, with repeats written out. `lengths` holds each text's."""
 
     def _compute(self, predictions: list[str]) -> Result:
-        lengths = [len(measures.song_words(song)) for song in _songs(predictions)]
+        lengths = [len(song_words(song)) for song in _songs(predictions)]
         return {"length": estimate(lengths), "lengths": lengths, "blank": lengths.count(0)}
 
 
@@ -156,9 +156,7 @@ class CopyRate(_LyricMetric):
         known = (
             training if isinstance(training, Fingerprints) else Fingerprints.of(_songs(training))
         )
-        copies = _mean(
-            lambda song: known.copied_words(measures.song_words(song)).any(), predictions
-        )
+        copies = _mean(lambda song: known.copied_words(song_words(song)).any(), predictions)
         return {"copy_rate": copies}
 
 

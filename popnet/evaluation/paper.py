@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from popnet.corpus.splits import split_songs
-from popnet.evaluation.items import Benchmark, item_id
+from popnet.evaluation.items import Benchmark
 from popnet.evaluation.report import MEASURES, Report, cell
 from popnet.evaluation.run import Plan
 from popnet.evaluation.saving import evaluate
@@ -17,7 +16,7 @@ from popnet.request import Options
 from popnet.song import TASKS
 from popnet.train.recipes import build_settings
 from popnet.train.run import train
-from popnet.train.settings import GPT2Settings, LSTMSettings, Settings
+from popnet.train.settings import ARCHITECTURES
 from popnet.train.songs import selected_songs
 
 # The paper's models copied and swore freely, and its tables count that.
@@ -49,8 +48,7 @@ _PUBLISHED: dict[str, dict[str, tuple[float, ...]]] = {
 def reproduce(plan: Plan, flags: Mapping[str, Any], store: Store) -> str:
     """The tables, in Markdown. `flags` override the two recipes, and name the data."""
     systems = [ModelSystem(NAMES["baseline"], "baseline", PAPER_OPTIONS)]
-    kinds: dict[str, type[Settings]] = {"lstm": LSTMSettings, "gpt2": GPT2Settings}
-    for name, kind in kinds.items():
+    for name, kind in ARCHITECTURES.items():
         recipe = build_settings(kind, f"paper-{name}", {**flags, "samples": False})
         for task in plan.tasks:
             folder = str(store.folder / "models" / f"{name}-{task}")
@@ -58,9 +56,8 @@ def reproduce(plan: Plan, flags: Mapping[str, Any], store: Store) -> str:
             systems.append(ModelSystem(NAMES[name], folder, PAPER_OPTIONS))
     systems += [ModelSystem(f"Starter {name}", model, PAPER_OPTIONS) for name, model in _STARTERS]
 
-    songs = selected_songs(recipe)
-    splits = split_songs(songs, recipe.validation_share, recipe.test_share)
-    benchmark = Benchmark(sorted(splits["test"], key=item_id), splits["train"], "test")
+    shares = (recipe.validation_share, recipe.test_share)
+    benchmark = Benchmark.of(selected_songs(recipe), "test", shares)
     tables = paper_tables(evaluate(plan, benchmark, systems, store))
     store.write("tables.md", tables.encode())
     return tables

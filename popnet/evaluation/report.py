@@ -102,6 +102,11 @@ def charted(rows: Rows) -> list[str]:
     return scored + [name for name in DISTRIBUTIONS if rows[0].get(name)]
 
 
+def charted_score(rows: Rows, place: int, name: str) -> Mapping[str, Any] | None:
+    """The references' BERTScore against themselves is 1, and would flatten the others'."""
+    return None if (place, name) == (0, "bertscore") else rows[place].get(name)
+
+
 def load_report(path: Path) -> Report:
     try:
         report = dict(json.loads(path.read_bytes()))
@@ -132,6 +137,10 @@ def cell(score: Mapping[str, Any] | None, style: str, interval: bool = True) -> 
     return f"{value} ({low} to {high})" if interval and low != high else value
 
 
+def task_heading(task: str, scored: Mapping[str, Any]) -> str:
+    return f"{task.capitalize()}s, {scored['titles']:,} titles"
+
+
 def provenance(report: Report) -> str:
     plan = report["plan"]
     which = "all songs" if plan["split"] == "all" else f"the {plan['split']} songs"
@@ -156,7 +165,7 @@ def warnings(rows: Rows) -> list[str]:
 def markdown(report: Report) -> str:
     parts = ["# Evaluation", as_text(provenance(report))]
     for task, scored in report["tasks"].items():
-        parts += [f"## {task.capitalize()}s, {scored['titles']:,} titles"]
+        parts += [f"## {task_heading(task, scored)}"]
         parts += [
             markdown_table(list(table(scored["rows"]))),
             *map(as_text, warnings(scored["rows"])),

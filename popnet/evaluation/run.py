@@ -7,18 +7,19 @@ from typing import Any, NamedTuple
 
 from popnet import __version__
 from popnet.errors import PopNetError, require_between, require_one_of
-from popnet.evaluation import measures, relevance
-from popnet.evaluation.bertscore import MODELS, BERTScorer
+from popnet.evaluation import relevance
+from popnet.evaluation.bertscore import DEFAULT_MODEL, MODELS, BERTScorer
 from popnet.evaluation.items import Benchmark, item_id
 from popnet.evaluation.metrics import METRICS, Result, load_metric
 from popnet.evaluation.report import Report
 from popnet.evaluation.store import Store, digest
 from popnet.evaluation.systems import FileSystem, ModelSystem
 from popnet.evaluation.unigrams import Unigrams
+from popnet.request import MAX_SEED
 from popnet.song import TASKS, Song, Task
 from popnet.storage import stamp
 from popnet.text.fingerprints import Fingerprints
-from popnet.text.words import match_key
+from popnet.text.words import match_key, song_words
 
 System = ModelSystem | FileSystem
 _LEARNT_SHARE = 0.5  # of a reference's words in known runs, above which a model has seen it
@@ -38,11 +39,11 @@ class Plan:
     songs: int = 100
     seed: int = 0
     metrics: tuple[str, ...] = tuple(METRICS)
-    bertscore_model: str = "roberta-large"
+    bertscore_model: str = DEFAULT_MODEL
 
     def __post_init__(self) -> None:
         require_between("songs", self.songs, 1, 10**5)
-        require_between("seed", self.seed, 0, 2**32 - 1)
+        require_between("seed", self.seed, 0, MAX_SEED)
         require_one_of("BERTScore model", self.bertscore_model, MODELS)
         for metric in self.metrics:
             require_one_of("metric", metric, METRICS)
@@ -65,7 +66,7 @@ class Scorer:
 
     @cached_property
     def _unigrams(self) -> Unigrams:
-        return Unigrams(word for song in self._training for word in measures.song_words(song))
+        return Unigrams(word for song in self._training for word in song_words(song))
 
     def score(
         self,
@@ -170,5 +171,5 @@ def _job(
 def _learnt(model: ModelSystem, references: Sequence[Song]) -> int:
     """How many references the model was trained on, which would flatter it."""
     known = model.fingerprints
-    words = map(measures.song_words, references)
+    words = map(song_words, references)
     return sum(bool(known.copied_words(w).mean() > _LEARNT_SHARE) for w in words) if known else 0

@@ -43,7 +43,7 @@ class Vote(NamedTuple):
 class Votes:
     """Each call has its own connection, so threads and processes may share one file.
 
-    `contest` names the models and the dataset. Votes on others stay in the file, out of the means.
+    `contest` names the models and the dataset. Votes on others stay in the file, unused.
     """
 
     def __init__(self, path: Path, contest: str) -> None:
@@ -79,8 +79,10 @@ class Votes:
             return database.executemany(query, votes).rowcount
 
     def all(self) -> list[Vote]:
+        """Of this contest: another's titles may be from songs that are not on show."""
+        query = "SELECT * FROM votes WHERE contest = ? ORDER BY rowid"
         with self._connect() as database:
-            return list(map(Vote._make, database.execute("SELECT * FROM votes ORDER BY rowid")))
+            return list(map(Vote._make, database.execute(query, (self._contest,))))
 
     def ranked_by(self, visitor: str) -> set[str]:
         with self._connect() as database:

@@ -21,6 +21,10 @@ class ModelInfo:
     plans_lines: bool = False  # whether it learnt to state a line's count and last word first
     training: dict[str, Any] = field(default_factory=dict)  # settings and losses, for the record
 
+    @property
+    def sample_task(self) -> Task:
+        return "verse" if "verse" in self.tasks else self.tasks[0]
+
     def save(self, folder: Path) -> None:
         write_manifest(folder, "model", asdict(self))
 

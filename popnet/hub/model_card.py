@@ -39,8 +39,8 @@ def write_model_card(
     links: Links,
     results: Results | None,
 ) -> None:
-    training, tasks = saved.info.training, saved.info.tasks
-    settings, task = training.get("settings", {}), "verse" if "verse" in tasks else tasks[0]
+    training, task = saved.info.training, saved.info.sample_task
+    settings = training.get("settings", {})
     index, losses = results.index if results else [], []
     if training:
         losses = [training["validation_losses"][str(step)] for step in (0, training["best_step"])]
@@ -53,14 +53,14 @@ def write_model_card(
         "tags": ["lyrics", "popnet"],
         "language": [code for code in settings.get("languages", ()) if code != "all"],
         "base_model": saved.hub_base,
-        "datasets": links.dataset and [links.dataset],
+        "datasets": links.dataset and links.songs == training.get("data") and [links.dataset],
         "model-index": index and [{"name": heading, "results": index}],
     }
     fields = {
         "heading": heading,
         "name": repo_id or "path/to/this/folder",
         "is_lstm": saved.is_lstm,
-        "tasks": tasks,
+        "tasks": saved.info.tasks,
         "task": task,
         "title": _TITLE,
         "prompt": saved.info.prompt_format.source(Prompt(_TITLE, task), saved.is_lstm),

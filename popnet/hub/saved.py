@@ -9,9 +9,10 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from popnet.downloads import cached_folder, download
 from popnet.errors import PopNetError
 from popnet.hub.info import ModelInfo
-from popnet.locate import STARTER, cached_folder, download, is_on_hub
+from popnet.locate import STARTER, is_on_hub
 from popnet.models.vocabulary import Vocabulary
 from popnet.storage import digest_files
 from popnet.text.fingerprints import Fingerprints
@@ -61,6 +62,10 @@ class SavedModel:
         return digest_files(path for f in folders for path in sorted(f.glob("*.safetensors")))
 
     @property
+    def is_starter(self) -> bool:
+        return self.folder.parent == STARTER.resolve()
+
+    @property
     def is_lstm(self) -> bool:
         return bool(self.config.get("model_type") == "popnet-lstm")
 
@@ -75,8 +80,7 @@ class SavedModel:
 
     def fingerprints(self) -> Fingerprints | None:
         """None for a model that PopNet did not train. The starter models share one file."""
-        shared = self.folder.parent == STARTER.resolve()
-        path = (STARTER if shared else self.folder) / FINGERPRINTS
+        path = (STARTER if self.is_starter else self.folder) / FINGERPRINTS
         if self.info.training and not path.exists():
             raise PopNetError(f"{path} is missing, so the copy guard cannot work.")
         return Fingerprints.load(path) if path.exists() else None

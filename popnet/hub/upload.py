@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -54,22 +55,34 @@ class Repo:
             raise PopNetError(f"public must be True or False, not {self.public!r}.")
 
     @property
+    def name(self) -> str:
+        return self.id.partition("/")[2]
+
+    @property
     def url(self) -> str:
         prefix = constants.REPO_TYPES_URL_PREFIXES.get(self.kind, "")
         return f"{constants.ENDPOINT}/{prefix}{self.id}"
 
 
-def check_access(repo: Repo) -> None:
-    """All that can be known to be wrong before any work is done."""
+def check_access(repo: Repo) -> bool:
+    """Raises for all that can be known to be wrong before any work. Returns whether it exists."""
     with hub_errors(repo):
-        HfApi().whoami()
-        _is_private(repo)
+        _api().whoami(cache=True)  # the Hub allows few of these
+        return _privacy(repo) is not None
+
+
+def check_exists(repo: Repo) -> None:
+    with hub_errors(repo):
+        if not _api().repo_exists(repo.id, repo_type=repo.kind):
+            raise PopNetError(
+                f"{repo.id} is neither a folder nor a {repo.kind} that you can read on the Hub."
+            )
 
 
 def create(repo: Repo) -> None:
-    """Or finds it, if it is there."""
+    """Or finds it, and gives a Space its hardware."""
     with hub_errors(repo):
-        HfApi().create_repo(
+        _api().create_repo(
             repo.id,
             repo_type=repo.kind,
             private=not repo.public,
@@ -77,13 +90,15 @@ def create(repo: Repo) -> None:
             space_sdk="gradio" if repo.kind == "space" else None,
             space_hardware=SpaceHardware(repo.hardware) if repo.hardware else None,
         )
+        if repo.hardware and _api().get_space_runtime(repo.id).requested_hardware != repo.hardware:
+            _api().request_space_hardware(repo.id, SpaceHardware(repo.hardware))
 
 
 def commit(repo: Repo, folder: Path) -> None:
     """In one commit, so that a push which is cut short leaves the repository as it was."""
-    api, names = HfApi(), files_in(folder)
+    api, names = _api(), files_in(folder)
     with hub_errors(repo):
-        is_private = _is_private(repo)
+        is_private = _privacy(repo)
         stale = [
             CommitOperationDelete(name)
             for name in api.list_repo_files(repo.id, repo_type=repo.kind)
@@ -95,21 +110,35 @@ def commit(repo: Repo, folder: Path) -> None:
         )
         if repo.public and is_private:
             api.update_repo_settings(repo.id, repo_type=repo.kind, private=False)
-        if repo.hardware and api.get_space_runtime(repo.id).requested_hardware != repo.hardware:
-            api.request_space_hardware(repo.id, SpaceHardware(repo.hardware))
 
 
-def _is_private(repo: Repo) -> bool:
+def set_space_token(repo: Repo, token: str) -> None:
+    with hub_errors(repo):
+        _api().add_space_secret(repo.id, "HF_TOKEN", token)
+
+
+def _privacy(repo: Repo) -> bool | None:
+    """Whether it is private, if it exists. Only a Space, which holds no lyrics, is ever opened."""
     try:
-        is_private = bool(HfApi().repo_info(repo.id, repo_type=repo.kind).private)
+        is_private = bool(_api().repo_info(repo.id, repo_type=repo.kind).private)
     except errors.RepositoryNotFoundError:
-        return True
+        return None
     if not (is_private or repo.public):
         raise PopNetError(
             f"The {repo.kind} {repo.id} exists and is public, and lyrics are usually in copyright. "
-            "Make it private, choose another name, or allow it with --public."
+            "Make it private or choose another name; only what you push with --public may be open."
+        )
+    if is_private and repo.public and repo.kind != "space":
+        raise PopNetError(
+            f"The {repo.kind} {repo.id} is private, and opening it would open all its earlier "
+            "versions too. Make it public in its settings on the Hub, or choose another name."
         )
     return is_private
+
+
+@cache
+def _api() -> HfApi:
+    return HfApi()
 
 
 @contextmanager

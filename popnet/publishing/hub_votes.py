@@ -9,10 +9,10 @@ from pathlib import Path
 
 from huggingface_hub import CommitInfo, CommitScheduler
 
+from popnet.downloads import download
 from popnet.errors import PopNetError
 from popnet.evaluation.votes import Vote, Votes
 from popnet.hub.upload import Repo, check_access, create, hub_errors
-from popnet.locate import download
 from popnet.storage import check_stamp, stamp
 
 _MINUTES_BETWEEN_COMMITS = 2

@@ -1,6 +1,6 @@
 """Find a model in an evaluation's report, for its card."""
 
-from popnet.evaluation.report import MEASURES, Report, provenance, table, warnings
+from popnet.evaluation.report import MEASURES, Report, provenance, table, task_heading, warnings
 from popnet.hub.model_card import Results, index_entry
 from popnet.hub.saved import SavedModel
 
@@ -13,8 +13,7 @@ def results_of(saved: SavedModel, report: Report) -> Results | None:
     for task, scored in report["tasks"].items():
         reference, *rows = scored["rows"]
         if row := next((row for row in rows if row["name"] == name), None):
-            heading = f"{task.capitalize()}s, {scored['titles']:,} titles"
-            tables[heading] = list(table([reference, row]))
+            tables[task_heading(task, scored)] = list(table([reference, row]))
             notes += warnings([row])
             metrics = {k: (m.heading, row[k]["value"]) for k, m in MEASURES.items() if row.get(k)}
             dataset = {"name": plan["data"], "config": task, "split": plan["split"]}

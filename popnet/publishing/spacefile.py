@@ -59,7 +59,7 @@ class Space:
         return bool(self.dataset) and not self.show_lyrics
 
     def changed(self, changes: Mapping[str, Any]) -> "Space":
-        """None changes nothing. Leave to show one dataset's lyrics does not pass to another."""
+        """None changes nothing. Leave to show lyrics does not pass to other songs or models."""
         given = {name: value for name, value in changes.items() if value is not None}
         for name in given:
             require_one_of("setting", name, [setting.name for setting in fields(self)])
@@ -71,7 +71,8 @@ class Space:
         if "dataset" in given:
             sources = given["dataset"]
             given["dataset"] = tuple(sources) if isinstance(sources, list | tuple) else (sources,)
-            given.setdefault("show_lyrics", self.show_lyrics and given["dataset"] == self.dataset)
+        if any(given[key] != getattr(self, key) for key in given.keys() & {"models", "dataset"}):
+            given.setdefault("show_lyrics", False)
         return replace(self, **given)
 
     def save(self, folder: Path) -> None:

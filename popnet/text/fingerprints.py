@@ -13,7 +13,7 @@ from popnet.errors import PopNetError
 from popnet.song import Song
 from popnet.storage import check_stamp, stamp
 from popnet.text.runs import hash_runs
-from popnet.text.words import split_words
+from popnet.text.words import song_words
 
 RUN_WORDS = 8
 # 44 bits are kept: among two million runs, a new one is mistaken for old once in nine million.
@@ -34,7 +34,7 @@ class Fingerprints:
         """A model that is tuned further can still recite what its `parent` learnt."""
         runs, pairs = [np.empty(0, np.uint64)], [np.empty(0, np.uint64)]
         for song in songs:
-            words = split_words(" ".join(song.lines))
+            words = song_words(song)
             runs.append(np.unique(run_prints(words)))
             pairs.append(np.unique(run_prints(words, 2)))
         if parent:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from popnet.song import Song
+
 _WORD = re.compile(r"[^\W_]+(?:['’‘`´][^\W_]+)*")
 _OTHER_APOSTROPHE = re.compile("[’‘ʼ`´]")
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -27,3 +29,12 @@ def match_key(text: str) -> str:
     """What is left of a name or a line without its case, accents, spaces and punctuation."""
     decomposed = unicodedata.normalize("NFKD", text.lower().replace("&", "and"))
     return "".join(filter(str.isalnum, decomposed))
+
+
+def song_words(song: Song) -> list[str]:
+    return split_words(" ".join(song.lines))
+
+
+def sings(line: str, title: str) -> bool:
+    words = split_words(title)
+    return bool(words) and f" {' '.join(words)} " in f" {' '.join(split_words(line))} "

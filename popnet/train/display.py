@@ -1,5 +1,7 @@
-"""What a person sees of a run: a bar, each validation, the trackers and the loss curve."""
+"""What a person sees of a run: a bar, samples, the trackers, the loss curve and the outcome."""
 
+import math
+import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +10,13 @@ import numpy as np
 from accelerate import Accelerator
 from tqdm.auto import tqdm
 
+from popnet.errors import PopNetError
+from popnet.hub.info import ModelInfo
+from popnet.lyricist import Lyricist
+from popnet.models.torch_engine import torch_engine
+from popnet.request import MAX_TITLE_CHARACTERS
+from popnet.song import UNTITLED
+from popnet.train.learners import Learner
 from popnet.train.progress import Progress
 from popnet.train.settings import Settings
 
@@ -67,3 +76,41 @@ def save_loss_curve(progress: Progress, path: Path) -> None:
     axes.set(xlabel="step", ylabel="loss, in nats a token")
     axes.legend()
     figure.savefig(path, dpi=100)
+
+
+def sampler(
+    accelerator: Accelerator, learner: Learner, info: ModelInfo, title: str
+) -> Callable[[], str]:
+
+    lyricist = Lyricist(torch_engine(learner.model), learner.make_examples.vocabulary, info)
+    task = info.sample_task
+    title = title[:MAX_TITLE_CHARACTERS] if any(map(str.isalnum, title)) else UNTITLED
+
+    def sample() -> str:
+        try:
+            with accelerator.autocast():
+                lines = lyricist.write(title, task=task, seed=0, max_tokens=48).lines
+        except PopNetError as error:  # a model that has barely started may write no word
+            lines = [str(error)]
+        return "\n".join([f'  "{title}"', *(f"    {line}" for line in lines[:4])])
+
+    return sample
+
+
+def outcome(progress: Progress, held_out_songs: int, settings: Settings) -> str:
+    before, after = (progress.validation_losses[step] for step in (0, progress.best_step))
+    songs = f"{held_out_songs:,} held-out song{'s' * (held_out_songs > 1)}"
+    if progress.best_step:
+        gain = (
+            f"On {songs}, the loss fell from {before:.3f} to {after:.3f} nats a token: "
+            f"{1 - after / before:.1%} fewer bits, and perplexity {math.exp(min(before, 50)):,.1f} "
+            f"to {math.exp(min(after, 50)):,.1f}."
+        )
+    else:
+        gain = (
+            f"Training did not help on {songs} (loss {before:.3f}), so the starting weights stay."
+        )
+    folder = settings.output if "/" in settings.output else f"./{settings.output}"
+    task = "" if "song" in settings.tasks else f" --task {settings.task}"
+    command = f'popnet write "Paper Moon Motel" --model {shlex.quote(folder)}{task}'
+    return f"{gain}\nThe model and its loss curve are in {folder}. To write with it:\n  {command}"

@@ -2,9 +2,6 @@
 
 import hashlib
 import json
-import math
-import shlex
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -23,12 +20,11 @@ from popnet.song import Song
 from popnet.storage import MANIFEST, atomic_folder, check_replaceable
 from popnet.text.fingerprints import Fingerprints
 from popnet.train.checkpoint import Checkpoint
-from popnet.train.display import Display, save_loss_curve
+from popnet.train.display import Display, outcome, sampler, save_loss_curve
 from popnet.train.examples import median_words
 from popnet.train.hardware import start_accelerator
 from popnet.train.learners import Learner, causal_learner, lstm_learner
 from popnet.train.loop import TrainingLoop, batches_per_step
-from popnet.train.progress import Progress
 from popnet.train.settings import GPT2Settings, LSTMSettings, Settings
 from popnet.train.songs import training_songs
 from popnet.train.team import on_main
@@ -118,7 +114,7 @@ def _train(
     recorded = _essentials(settings)
     recorded["base_model"] = public_name(str(recorded["base_model"]))
     accelerator.init_trackers("popnet", {name: str(value) for name, value in recorded.items()})
-    sample = _sampler(accelerator, learner, info, held_out[0].title) if settings.samples else None
+    sample = sampler(accelerator, learner, info, held_out[0].title) if settings.samples else None
     display = Display(accelerator, settings, sample)
     with display.bar:
         reason = loop.run(songs, held_out, checkpoint, display)
@@ -151,48 +147,7 @@ def _train(
 
     on_main(accelerator, save)
     accelerator.print(f"Stopped after {progress.step:,} steps because {reason}.")
-    accelerator.print(_outcome(progress, len(held_out), settings))
-
-
-def _sampler(
-    accelerator: Accelerator, learner: Learner, info: ModelInfo, title: str
-) -> Callable[[], str]:
-    from popnet.lyricist import Lyricist
-    from popnet.models.torch_engine import torch_engine
-    from popnet.request import MAX_TITLE_CHARACTERS
-
-    lyricist = Lyricist(torch_engine(learner.model), learner.make_examples.vocabulary, info)
-    task = "verse" if "verse" in info.tasks else info.tasks[0]
-    title = title[:MAX_TITLE_CHARACTERS] if any(map(str.isalnum, title)) else "Untitled"
-
-    def sample() -> str:
-        try:
-            with accelerator.autocast():
-                lines = lyricist.write(title, task=task, seed=0, max_tokens=48).lines
-        except PopNetError as error:  # a model that has barely started may write no word
-            lines = [str(error)]
-        return "\n".join([f'  "{title}"', *(f"    {line}" for line in lines[:4])])
-
-    return sample
-
-
-def _outcome(progress: Progress, held_out_songs: int, settings: Settings) -> str:
-    before, after = (progress.validation_losses[step] for step in (0, progress.best_step))
-    songs = f"{held_out_songs:,} held-out song{'s' * (held_out_songs > 1)}"
-    if progress.best_step:
-        gain = (
-            f"On {songs}, the loss fell from {before:.3f} to {after:.3f} nats a token: "
-            f"{1 - after / before:.1%} fewer bits, and perplexity {math.exp(min(before, 50)):,.1f} "
-            f"to {math.exp(min(after, 50)):,.1f}."
-        )
-    else:
-        gain = (
-            f"Training did not help on {songs} (loss {before:.3f}), so the starting weights stay."
-        )
-    folder = settings.output if "/" in settings.output else f"./{settings.output}"
-    task = "" if "song" in settings.tasks else f" --task {settings.task}"
-    command = f'popnet write "Paper Moon Motel" --model {shlex.quote(folder)}{task}'
-    return f"{gain}\nThe model and its loss curve are in {folder}. To write with it:\n  {command}"
+    accelerator.print(outcome(progress, len(held_out), settings))
 
 
 def _run_id(settings: Settings, songs: list[Song], held_out: list[Song]) -> str:

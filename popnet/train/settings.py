@@ -4,8 +4,10 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from popnet.corpus.splits import HELD_OUT_SHARE
 from popnet.errors import PopNetError, require_between, require_one_of
 from popnet.models.prompt import PromptFormat
+from popnet.request import MAX_SEED
 from popnet.song import TASKS, Task
 
 
@@ -31,8 +33,10 @@ class Settings:
     genres: tuple[str, ...] = _setting((), "keep only these genres, or the group 'country-pop'")
     languages: tuple[str, ...] = _setting(("en",), "ISO 639 codes to keep, or 'all'")
     songs_per_artist: int | None = _setting(None, "keep each artist's first N songs", _COUNT)
-    validation_share: float = _setting(0.05, "songs held out to choose the best weights", _SHARE)
-    test_share: float = _setting(0.05, "songs held out and never looked at", _SHARE)
+    validation_share: float = _setting(
+        HELD_OUT_SHARE, "songs held out to choose the best weights", _SHARE
+    )
+    test_share: float = _setting(HELD_OUT_SHARE, "songs held out and never looked at", _SHARE)
     max_validation_songs: int = _setting(100, "validate on at most this many", _COUNT)
 
     titles: bool = _setting(True, "put the title in the prompt")
@@ -52,7 +56,7 @@ class Settings:
     dropout: float = _setting(0.0, "the share of activations dropped", (0.0, 0.9))
     batch_tokens: int = _setting(1024, "tokens in one forward pass", (128, 10**6))
     batches_per_step: int = _setting(2, "passes an update, shared among the devices", _COUNT)
-    seed: int = _setting(0, "fixes the order of songs and all else that is random", (0, 2**32 - 1))
+    seed: int = _setting(0, "fixes the order of songs and all else that is random", (0, MAX_SEED))
 
     precision: str = _setting("auto", "bf16 where it is native", ("auto", "bf16", "fp32"))
     threads: int | None = _setting(None, "CPU threads a process (default: all cores)", _COUNT)
@@ -112,3 +116,6 @@ class LSTMSettings(Settings):
     vocabulary_size: int = _setting(8192, "of a new model", (257, 10**6))
     embedding_size: int = _setting(384, "of a new model", (2, 10**4))
     hidden_size: int = _setting(768, "of a new model's decoder", (2, 10**4))
+
+
+ARCHITECTURES: dict[str, type[Settings]] = {"lstm": LSTMSettings, "gpt2": GPT2Settings}

@@ -24,7 +24,7 @@ class Space:
     sdk_version: str = "6.34.0"  # Gradio's
     python_version: str = "3.12"
     hardware: str = _HARDWARE[0]
-    models: dict[str, str] = field(default_factory=lambda: {name: name for name in NAMED_MODELS})
+    models: dict[str, str] = field(default_factory=lambda: {n: n for n in sorted(NAMED_MODELS)})
     dataset: tuple[str, ...] = ()  # none is the sample songs
     show_lyrics: bool = False
     report: str = ""  # none is the starter models'
@@ -36,7 +36,7 @@ class Space:
             *(texts | self.models).items(),
             *(("dataset", d) for d in self.dataset),
         ]:
-            if not (isinstance(value, str) and value.isprintable()):
+            if not (isinstance(value, str) and len(value.splitlines()) < 2):
                 raise PopNetError(f"{name} must be one line of text in quotes, not {value!r}.")
         if not isinstance(self.show_lyrics, bool):
             raise PopNetError(f"show_lyrics must be true or false, not {self.show_lyrics!r}.")

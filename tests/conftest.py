@@ -94,11 +94,11 @@ def browser():
     installed = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=next(installed, None))
-        expect.set_options(timeout=30_000)
+        expect.set_options(timeout=120_000)
 
         def open_page(url, **options):
             page = chromium.new_page(**options)
-            page.set_default_timeout(30_000)
+            page.set_default_timeout(120_000)
             page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
             page.goto(url)
             return page

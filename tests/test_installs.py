@@ -12,7 +12,8 @@ NO_NETWORK = {"HF_ENDPOINT": "http://127.0.0.1:1"}
 
 def new_environment(folder, *requirements):
     run(sys.executable, "-m", "venv", folder)
-    run(folder / "bin/pip", "install", "--quiet", *requirements, cwd=folder)
+    # Where PyTorch's index is out of reach, pip would otherwise ask it six times a package.
+    run(folder / "bin/pip", "install", "--quiet", "--retries", 0, *requirements, cwd=folder)
     return folder / "bin"
 
 

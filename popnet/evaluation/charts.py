@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from popnet.evaluation.report import DISTRIBUTIONS, MEASURES, Rows, charted, charted_score
 
@@ -23,7 +23,7 @@ def chart_png(rows: Rows) -> bytes:
     for axes, name in zip(panels, names, strict=False):
         (_distributions if name in DISTRIBUTIONS else _estimates)(axes, rows, name)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.xaxis.set_major_locator(MaxNLocator(4))
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     for axes in panels[len(names) :]:
         axes.set_visible(False)
     panels[0].set_yticks(range(len(rows)), [row["name"][:24] for row in rows], parse_math=False)
@@ -46,7 +46,7 @@ def _estimates(axes: Axes, rows: Rows, name: str) -> None:
     has_floor = any(row.get(f"{name}_floor") for row in rows)
     axes.set_title(MEASURES[name].heading + " (× floor)" * has_floor, fontsize=10)
     if MEASURES[name].style.endswith("%"):
-        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{round(100 * share, 4):g}%"))
 
 
 def _distributions(axes: Axes, rows: Rows, name: str) -> None:

@@ -63,18 +63,21 @@ def finished_songs(model: str, lyricist: Lyricist, peer: peers.Peer) -> None:
     """Against the time that the peer needs to decode each of the same songs once, written out."""
     vocabulary = find_model(model).vocabulary()
     lyricist.write(TITLES[0], task="line")
-    for candidates in (DEFAULT_CANDIDATES, 3, 1):
+    lstm = Lyricist.from_pretrained("lstm")
+    lstm.write(TITLES[0], task="line")
+    runs = [("GPT-2", lyricist, count) for count in (DEFAULT_CANDIDATES, 3, 1)]
+    for name, writer, candidates in [*runs, ("LSTM", lstm, DEFAULT_CANDIDATES)]:
         ours = theirs = 0.0
         for title in TITLES:
             time.sleep(0.2)
             started = time.perf_counter()
-            draft = lyricist.write(title, seed=0, candidates=candidates)
+            draft = writer.write(title, seed=0, candidates=candidates)
             ours += time.perf_counter() - started
             prompt = prompt_of(model, title)
             tokens = min(len(vocabulary.encode(draft.text)), 1024 - len(prompt))
             theirs += median_seconds({"peer": partial(peer, prompt, tokens, 1)}, 1)["peer"]
         print(
-            f"A song, {candidates} candidates a line: {ours / len(TITLES):.2f} s against "
+            f"{name}, {candidates} candidates a line: {ours / len(TITLES):.2f} s against "
             f"{theirs / len(TITLES):.2f} s, {ours / theirs:.2f} of the peer's time"
         )
 

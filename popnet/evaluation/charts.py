@@ -46,7 +46,9 @@ def _estimates(axes: Axes, rows: Rows, name: str) -> None:
     has_floor = any(row.get(f"{name}_floor") for row in rows)
     axes.set_title(MEASURES[name].heading + " (× floor)" * has_floor, fontsize=10)
     if MEASURES[name].style.endswith("%"):
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{round(100 * share, 4):g}%"))
+        axes.xaxis.set_major_formatter(
+            FuncFormatter(lambda share, _: f"{round(100 * share, 4):g}%")
+        )
 
 
 def _distributions(axes: Axes, rows: Rows, name: str) -> None:

@@ -8,8 +8,9 @@ demo: install
 
 install: .venv/.installed
 
+# Two workers, whose idle threads must sleep rather than spin on each other's cores.
 test: lint browser
-	$(BIN)/pytest
+	OMP_WAIT_POLICY=passive $(BIN)/pytest -n 2 --dist loadfile
 
 test-installs: .venv/.installed-dev
 	$(BIN)/pytest -m installs

@@ -3,7 +3,8 @@
 Those that write yield the draft so far, which lets the server stop when its caller has gone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from gradio.events import api
@@ -20,6 +21,7 @@ from popnet.demo.limits import (
 from popnet.demo.stage import UNCHECKED, Stage
 from popnet.demo.streams import paced, side_by_side
 from popnet.errors import PopNetError
+from popnet.lyricist import Lyricist
 from popnet.request import Options, check_title
 from popnet.song import UNTITLED, Song
 
@@ -29,25 +31,14 @@ Json = dict[str, Any]
 def add_api(stage: Stage) -> None:
     lyricists = stage.lyricists
 
-    def write(
-        title: str,
-        task: str = "song",
-        model: str = "gpt2",
-        seed: int | None = None,
-        options: Json | None = None,
-    ) -> Iterator[Json]:
-        """Writes a line, a verse or a song."""
-        with shown_to_visitor():
-            asked = read_options(options, task=task, seed=seed)
-            drafts = choose(lyricists, model).stream(title, **asked)
-            yield from map(Draft.as_json, paced(drafts))
+    write = write_endpoint(partial(choose, lyricists))
 
     def compare(
         title: str, task: str = "verse", seed: int | None = None, options: Json | None = None
     ) -> Iterator[Json]:
         """Writes with all three models, and gives each one's draft."""
         with shown_to_visitor():
-            asked = read_options(options, task=task, seed=seed)
+            asked = _read_options(options, task=task, seed=seed)
             for drafts in paced(side_by_side(lyricists, title, asked)):
                 yield {name: draft.as_json() for name, draft in drafts.items()}
 
@@ -63,7 +54,7 @@ def add_api(stage: Stage) -> None:
     ) -> Iterator[Json]:
         """Gives new words to some sections or lines, counted from 1, or to all."""
         with shown_to_visitor():
-            song, asked = _song(lyrics, title), read_options(options, seed=seed)
+            song, asked = _song(lyrics, title), _read_options(options, seed=seed)
             drafts = choose(lyricists, model).stream_rewrite(song, sections, lines, keep, asked)
             yield from map(Draft.as_json, paced(drafts))
 
@@ -77,7 +68,7 @@ def add_api(stage: Stage) -> None:
     ) -> list[str]:
         """Gives five other wordings of a line, counted from 1."""
         with shown_to_visitor():
-            asked = read_options(options, seed=seed)
+            asked = _read_options(options, seed=seed)
             return choose(lyricists, model).alternatives(_song(lyrics, title), line, **asked)
 
     def check(lyrics: str, model: str = "gpt2") -> list[str]:
@@ -92,7 +83,24 @@ def add_api(stage: Stage) -> None:
     api(check)
 
 
-def read_options(options: object, **named: object) -> Options:
+def write_endpoint(lyricist_for: Callable[[str], Lyricist]) -> Callable[..., Iterator[Json]]:
+    def write(
+        title: str,
+        task: str = "song",
+        model: str = "gpt2",
+        seed: int | None = None,
+        options: Json | None = None,
+    ) -> Iterator[Json]:
+        """Writes a line, a verse or a song."""
+        with shown_to_visitor():
+            asked = _read_options(options, task=task, seed=seed)
+            drafts = lyricist_for(model).stream(title, **asked)
+            yield from map(Draft.as_json, paced(drafts))
+
+    return write
+
+
+def _read_options(options: object, **named: object) -> Options:
     if not isinstance(options, dict | None):
         raise PopNetError("options must map each option's name to its value.")
     if twice := named.keys() & (options or {}):

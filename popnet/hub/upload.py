@@ -19,6 +19,7 @@ from huggingface_hub import (
 )
 
 from popnet.errors import PopNetError
+from popnet.hub.saved import FINGERPRINTS, LYRIC_TOKENS
 from popnet.locate import require_repo_id
 from popnet.storage import files_in
 
@@ -27,8 +28,8 @@ _OURS = {
     "model": (
         "adapter*",
         "model*.safetensors*",
-        "lyric_tokens.json",
-        "fingerprints.npz",
+        LYRIC_TOKENS,
+        FINGERPRINTS,
         "lstm.py",
     ),
     "dataset": ("line/*.parquet", "verse/*.parquet", "song/*.parquet"),

@@ -75,6 +75,8 @@ def test_the_corpus_tab(page, songs, tmp_path):
 
 def test_a_phone_and_a_keyboard_are_enough(address, browser):
     page = browser(address, viewport={"width": 375, "height": 700}, color_scheme="dark")
+    # Gradio fetches each kind of component apart, so the buttons may come after the field.
+    expect(page.get_by_role("button", name="Midnight Laundromat")).to_be_visible()
     expect(page.get_by_label("Song title")).to_be_focused()
     for key in ("Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)

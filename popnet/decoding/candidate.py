@@ -90,9 +90,10 @@ class Candidate:
         text = self.kinds.vocabulary.decode([*self.tokens[self._line_start :], token])
         line = text.rpartition("\n")[2]
         before = self._sung[-RUN_WORDS:]
-        if f"[{REPEAT[:3]}" in line:
-            if not self.decoding.references:
-                return False
+        refers = f"[{REPEAT[:3]}" in line
+        if refers and not self.decoding.references:
+            return False
+        if refers and line.rstrip().endswith("]"):
             # A repeat brings words together that were never written side by side.
             recalled = self._sung_words([*self.tokens, token])[len(self._sung) :]
             if self._guard.copies(before + recalled):

@@ -83,11 +83,11 @@ def finished_songs(model: str, lyricist: Lyricist, peer: peers.Peer) -> None:
 
 
 def bandwidth(model: str, tokens_a_second: float, tokens: int) -> None:
-    """A step reads each converted weight once, and the fp32 cache of all earlier tokens."""
+    """A step reads each converted weight once, and the 8-bit cache of all earlier tokens."""
     saved = find_model(model)
     weights = Path(open_engine(saved).session._model_path).with_suffix(".weights").stat().st_size
     earlier = len(prompt_of(model)) + tokens / 2
-    step_bytes = weights + 2 * saved.config["n_layer"] * saved.config["n_embd"] * 4 * earlier
+    step_bytes = weights + 2 * saved.config["n_layer"] * saved.config["n_embd"] * earlier
     block = torch.ones(int(step_bytes) // 4)
     limit = 1 / median_seconds({"read": lambda: [block.sum() for _ in range(50)]}, 5)["read"] * 50
     print(

@@ -39,11 +39,16 @@ class GuidedCursor:
         for cursor in self.cursors:
             cursor.rewind(tokens)
 
+    def read(self, texts):
+        return list(map(guided, *(cursor.read(texts) for cursor in self.cursors)))
+
     def _mix(self):
-        titled, plain = (
-            cursor.logits - cursor.logits.max(1, keepdims=True) for cursor in self.cursors
-        )
-        self.logits = titled + STRENGTH * (titled.clip(-12) - plain.clip(-12))
+        self.logits = guided(*(cursor.logits for cursor in self.cursors))
+
+
+def guided(*both):
+    titled, plain = (logits - logits.max(1, keepdims=True) for logits in both)
+    return titled + STRENGTH * (titled.clip(-12) - plain.clip(-12))
 
 
 class GuidedWriter(Writer):

@@ -52,6 +52,23 @@ def test_fork_batch_and_rewind_equal_a_fresh_start(tiny, device):
     assert_close(cursor.logits, np.stack([fresh(1, 2, 7, 9), fresh(1, 2, 3, 10)]), 0.01)
 
 
+@pytest.mark.parametrize("device", [None, "cpu"])
+def test_reading_texts_at_once_equals_feeding_them_and_moves_nothing(tiny, device):
+    engine, texts = open_engine(find_model(tiny), device), [[3, 4, 5], [6], [7, 8]]
+
+    def fed(*tokens):
+        cursor = engine.start(SOURCE)
+        cursor.feed([tokens])
+        return cursor
+
+    cursor = fed(1, 2)
+    for text, logits in zip(texts, cursor.read(texts), strict=True):
+        stepped = [fed(1, 2, *text[: count + 1]).logits[0] for count in range(len(text))]
+        assert_close(logits, np.stack(stepped), 0.01)
+    cursor.feed([[9]])
+    assert_close(cursor.logits, fed(1, 2, 9).logits, 0.01)
+
+
 def test_a_cut_vocabulary_still_scores_the_tokens_asked_for(tiny_gpt2, tmp_path):
     cut = shutil.copytree(tiny_gpt2, tmp_path / "cut")
     save_lyric_tokens(list(range(300)), cut)

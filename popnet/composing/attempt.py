@@ -1,8 +1,6 @@
 """One try at one line, held to its count and its rhyme a token at a time."""
 
 import re
-from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,16 +9,20 @@ from numpy.typing import NDArray
 
 from popnet.composing.blueprint import PHRASE_WORDS
 from popnet.composing.endings import Endings
+from popnet.composing.freshness import Freshness
 from popnet.composing.lexicon import Lexicon, Mask
 from popnet.composing.reading import Reading, nats, softmax
 from popnet.decoding.guard import Guard
-from popnet.decoding.sampling import draw
+from popnet.decoding.sampling import best_indices, draw
 from popnet.decoding.settings import Decoding
 from popnet.text.pronunciation import in_dictionary, spoken_words
 from popnet.text.syllables import word_syllables
 from popnet.text.words import split_words
 
 _MAX_WORD_SYLLABLES = 5
+# A comma is so easy to predict that "Oh, please, oh, help" would pass for a fluent line.
+_MAX_COMMAS = 2
+_SPARE_TOKENS = 100  # to fall back on, where the likeliest are not allowed
 _MAX_TOKENS_A_SYLLABLE = 2  # "owwww" can go on for ever, and its whole batch would wait
 _TACKED_ON = re.compile(r"[,.?!] [\w']+\W*$")  # "…, yeah": how a model pads a line or fakes a rhyme
 # One mark after a word, or an apostrophe for what is dropped: 'cause, lovin', ol'.
@@ -40,7 +42,7 @@ class Goal:
     endings: Endings
     max_tokens: int
     tilt: NDArray[np.float32]  # added to the logits
-    freshen: Callable[[NDArray[np.float32], list[str]], None]  # tilts them by the last word
+    freshness: Freshness
     phrases: set[tuple[str, ...]]  # which it may not repeat
 
 
@@ -64,10 +66,10 @@ class Attempt:
         self.text = ""
         self.reading = Reading()
         self.finished = self.failed = False
-        self._queue = deque(script.plan + script.opening)
         self._closing = script.closing
-        self._syllables = self._given_words = 0
+        self._syllables = self._given_words = self._commas = 0
         self._words: list[str] = []
+        self._recite(script.plan + script.opening)
 
     @property
     def done(self) -> bool:
@@ -76,15 +78,13 @@ class Attempt:
     def step(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None:
         logits = logits[: len(self.goal.lexicon.texts)]
         rambles = len(self.reading.tokens) > _MAX_TOKENS_A_SYLLABLE * (self.goal.most + 1)
-        if rambles or len(self.tokens) >= self.goal.max_tokens:
+        if rambles:
             self.failed = True
-        elif self._queue:
-            self._recite()
         else:
             self._choose(logits, rng)
 
-    def _recite(self) -> None:
-        self._add(self._queue.popleft())
+    def _recite(self, tokens: list[int]) -> None:
+        self._add(tokens)
         self._given_words = len(self._words)
 
     def _choose(self, logits: NDArray[np.float32], rng: np.random.Generator) -> None:
@@ -92,11 +92,13 @@ class Attempt:
         # Plus or minus infinity, by arithmetic: selecting with a mask takes five times as long.
         ceilings = (self._open_tokens() - np.float32(0.5)) * np.float32(np.inf)
         scores = np.minimum(logits + goal.tilt, ceilings)
-        goal.freshen(scores, self._words[-1:] or goal.before[-1:])
-        token = draw(scores, goal.decoding, self._allows, rng)
-        if token is None:
+        tokens = best_indices(scores, (goal.decoding.top_k or len(scores)) + _SPARE_TOKENS)
+        scores = scores[tokens] + goal.freshness.lifts(tokens, self._words, goal.before)
+        place = draw(scores, goal.decoding, lambda place: self._allows(tokens[place]), rng)
+        if place is None:
             self.failed = True
             return
+        token = int(tokens[place])
         if goal.lexicon.stops[token]:
             self.text += goal.lexicon.texts[token].strip()
             self.reading.end = nats(chances[goal.lexicon.stops].sum())
@@ -104,11 +106,11 @@ class Attempt:
             return
         self.reading.tokens.append(nats(chances[token]))
         if token in self._closers():
-            self._queue.extend(self._closing)
+            self._recite(self._closing)
             self._closing = []
-            self._recite()
         else:
-            self._add(token)
+            self._commas += "," in goal.lexicon.texts[token]
+            self._add([token])
 
     def _open_tokens(self) -> Mask:
         """All that the vocabulary's index can rule out; `_allows` judges the rest."""
@@ -162,7 +164,8 @@ class Attempt:
         if lexicon.is_break[token] or token in self._closers():
             return True
         if not lexicon.is_word[token]:
-            return bool(_PUNCTUATION.search(self.text[-4:] + piece))
+            commas = self._commas + ("," in piece)
+            return commas <= _MAX_COMMAS and bool(_PUNCTUATION.search(self.text[-4:] + piece))
         if piece[0] != " " and self.text and not re.search(r"(?:\w| '|^')$", self.text):
             return False
         words = split_words(self.text + piece)
@@ -185,8 +188,9 @@ class Attempt:
         tails = (tuple(words[-length:]) for length in lengths)
         return own[-2:] in map(list, pairwise(own[:-1])) or not self.goal.phrases.isdisjoint(tails)
 
-    def _add(self, token: int) -> None:
-        self.tokens.append(token)
+    def _add(self, tokens: list[int]) -> None:
+        self.tokens += tokens
+        self.failed |= len(self.tokens) >= self.goal.max_tokens
         self.text = self.goal.lexicon.vocabulary.decode(self.tokens[len(self.script.plan) :])
         self._words = split_words(self.text)
         self._syllables = _syllables(spoken_words(self.text))

@@ -13,7 +13,7 @@ from popnet.text.rhyme import last_word
 from popnet.text.words import split_words
 
 MAX_CANDIDATES = 32
-DEFAULT_CANDIDATES = 6
+DEFAULT_CANDIDATES = 5
 _BATCHES, _BATCHES_IF_ASKED = 2, 5
 # When no line meets them all, demands are given up in this order, and the draft says so.
 _RETREATS = (Demands(), Demands(False), Demands(False, False), Demands(False, False, False))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from popnet.decoding.candidate import TokenKinds
 from popnet.text.pronunciation import dictionary, pronounce
 from popnet.text.rhyme import Sound, sound_of
+from popnet.text.runs import word_codes
 from popnet.text.syllables import word_syllables
 
 Mask = NDArray[np.bool_]
@@ -48,6 +49,7 @@ class Lexicon:
         )
         self.clitics: Mask = self.lyrical & np.array([text[:1] == "'" for text in self.texts])
         self.opens_word = self.is_word & np.array([text[:1] == " " for text in self.texts])
+        self.codes = word_codes([text.lower().replace(" ", "") for text in self.texts])
 
         # A line may be planned to end on any word that is one token and has one sound.
         self.words = {

@@ -60,6 +60,10 @@ class Page:
         self._shown, self._cursor.logits = tokens, self._logits.copy()
         return np.array(self._logits[0])
 
+    def read(self, texts: Sequence[Sequence[int]]) -> list[list[Logits]]:
+        """For each text that might follow what is shown, the logits around each of its tokens."""
+        return [[self._logits[0], *after] for after in self._cursor.read(texts)]
+
     def context(self) -> SlidingContext:
         """For rows of at most `line_tokens` tokens."""
         return SlidingContext(self._cursor, self.line_tokens)

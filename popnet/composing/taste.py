@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from popnet.composing.blueprint import USUAL_SYLLABLES, Blueprint, Slot
+from popnet.composing.freshness import Freshness, echo_tokens
 from popnet.composing.lexicon import Lexicon
 from popnet.composing.reading import Reading
-from popnet.decoding.sampling import best_indices
 from popnet.text.fingerprints import Fingerprints
 from popnet.text.pronunciation import in_dictionary
 from popnet.text.rhyme import last_word, rhymes
@@ -20,8 +20,6 @@ from popnet.text.words import split_words
 
 _RECENT_LINES = 4
 _ENOUGH_RHYMES = 8
-_PLAUSIBLE_TOKENS = 40
-_USUAL_STOCK = 3.5
 FUNCTION_TOKENS = 800  # BPE numbers its tokens by frequency, so "the" and "you" come first
 
 
@@ -57,7 +55,8 @@ class Weights:
     guidance: float = 0.4  # for each nat by which the title favours a word
     contrast: float = 0.3  # for each unit of the log of the songs that hold a word pair
     wear: float = 0.5  # for each use of a word after its first
-    perfect_tilt: float = 1.5
+    echo: float = 1.5  # for a word pair that the song has, or the start of a recent line
+    perfect_tilt: float = 2.3
     easy_ending: float = 1.0  # against planning to end on "me" or "you" yet again
     rhymability: float = 0.5  # for each nat of the chance of a word's rhymes
 
@@ -80,19 +79,12 @@ class Taste:
         suggested = self.weights.guidance * self._unused_associations(blueprint)
         return np.asarray(suggested - worn, np.float32)
 
-    def freshen(self, scores: NDArray[np.float32], last: list[str]) -> None:
-        """Of the likeliest next words, lifts those that few training songs put after this one.
-
-        It is contrastive decoding (Li et al., 2023), with the stock word pairs as the amateur.
-        """
-        if not (self.fingerprints and last):
-            return
-        tokens = best_indices(scores, _PLAUSIBLE_TOKENS)
-        words = (self.lexicon.texts[token].strip().lower() or "-" for token in tokens)
-        songs = self.fingerprints.songs_with_pairs([w for word in words for w in (*last, word)])
-        is_word = self.lexicon.opens_word[tokens]
-        stock = np.where(is_word, np.log1p(songs[::2]), _USUAL_STOCK)
-        scores[tokens] += self.weights.contrast * (2 * _USUAL_STOCK - stock)
+    def freshness(self, slot: Slot, blueprint: Blueprint) -> Freshness:
+        slots = blueprint.slots
+        lines = [] if slot.hook else [other.text for other in slots]
+        echoes = echo_tokens(lines, lines[: slots.index(slot)][-_RECENT_LINES:], self.lexicon)
+        weights = self.weights
+        return Freshness(self.lexicon, self.fingerprints, echoes, weights.contrast, weights.echo)
 
     def reads_easily(self, reading: Reading, slot: Slot) -> bool:
         """If the best line so far does not, another batch is worth its time."""

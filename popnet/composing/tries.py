@@ -9,7 +9,7 @@ from popnet.composing.attempt import Attempt, Goal
 from popnet.composing.blueprint import USUAL_SYLLABLES, Blueprint, Slot
 from popnet.composing.endings import Endings
 from popnet.composing.page import Page
-from popnet.composing.reading import Reader, Reading, softmax
+from popnet.composing.reading import Reading, reading_of, softmax
 from popnet.composing.scripts import ScriptWriter, tidy
 from popnet.composing.taste import FUNCTION_TOKENS, Taste
 from popnet.decoding.guard import Guard
@@ -23,6 +23,7 @@ from popnet.text.syllables import count_syllables
 from popnet.text.words import split_words
 
 _HOPELESS_NATS = 10.0  # a try with so unlikely a token is not worth finishing, once another has
+_ENOUGH_FINISHED = 3  # with this many, the last try is not waited for: it seldom wins
 _COMMON_RHYME = 0.003  # a sound whose other words are this likely is as easy to rhyme as any
 _LAST_WORDS = 400
 _SHORTEST_HOOK_LINE = 5
@@ -76,7 +77,7 @@ class Tries:
             endings,
             page.line_tokens,
             self.taste.tilt(self.blueprint),
-            self.taste.freshen,
+            self.taste.freshness(slot, self.blueprint),
             set() if slot.hook else self.blueprint.phrases(),
         )
         words = self._last_words(slot, logits, goal) if plans else [""] * self.candidates
@@ -91,22 +92,24 @@ class Tries:
 
     def _write(self, page: Page, attempts: list[Attempt]) -> None:
         for _ in sample(page.context(), attempts, [self.rng] * len(attempts)):
-            if any(attempt.finished for attempt in attempts):
-                for attempt in attempts:
-                    attempt.failed |= max(attempt.reading.tokens, default=0) > _HOPELESS_NATS
+            finished = sum(attempt.finished for attempt in attempts)
+            live = [attempt for attempt in attempts if not attempt.done]
+            for attempt in live:
+                stumbled = max(attempt.reading.tokens, default=0) > _HOPELESS_NATS
+                straggles = len(live) == 1 and finished >= _ENOUGH_FINISHED
+                attempt.failed = straggles or (stumbled and finished > 0)
 
     def _read(self, lines: list[str], following: str) -> dict[str, Reading]:
         lexicon, page = self.taste.lexicon, self.plain
         page.show(self.blueprint.sections())
         encode, room = lexicon.vocabulary.encode, page.line_tokens
         after = encode(f"\n{inert(following)}")[: room // 4] if following else []
-        readers = [
-            Reader(lexicon, encode(" " * page.is_blank + inert(line))[: room - len(after)], after)
-            for line in lines
-        ]
-        for _ in sample(page.context(), readers, [self.rng] * len(readers)):
-            pass
-        return {line: reader.reading for line, reader in zip(lines, readers, strict=True)}
+        texts = [encode(" " * page.is_blank + inert(line))[: room - len(after)] for line in lines]
+        logits = page.read([text + after[:-1] for text in texts])
+        return {
+            line: reading_of(text, after, around, lexicon)
+            for line, text, around in zip(lines, texts, logits, strict=True)
+        }
 
     def _syllables(self, slot: Slot, demands: Demands) -> tuple[int, int]:
         """The count to aim for, and how far from it a line may end."""

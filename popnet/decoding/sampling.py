@@ -13,7 +13,7 @@ _MAX_REFUSALS = 200
 
 
 class Row(Protocol):
-    """A text that grows by a token a step."""
+    """A text that grows by a token a step, and by more where its next ones are settled."""
 
     tokens: list[int]
 
@@ -29,9 +29,11 @@ def sample(
     """Forks the context's one row, writes all of `rows` as a batch, and yields after each token."""
     cursor, live = context.cursor, list(zip(rows, rngs, strict=True))
     cursor.select([0] * len(live))
+    fed = 0
     while True:
         for (row, rng), logits in zip(live, cursor.logits, strict=True):
-            row.step(logits, rng)
+            if len(row.tokens) == fed:
+                row.step(logits, rng)
         yield
         kept = [index for index, (row, _) in enumerate(live) if not row.done]
         if not kept:
@@ -39,7 +41,9 @@ def sample(
         if len(kept) < len(live):
             cursor.select(kept)
             live = [live[index] for index in kept]
-        context.advance([row.tokens for row, _ in live])
+        settled = min(len(row.tokens) for row, _ in live)
+        context.advance([row.tokens[:settled] for row, _ in live], settled - fed)
+        fed = settled
 
 
 def draw(

@@ -3,6 +3,7 @@
 import importlib.metadata
 import shutil
 import sys
+from itertools import cycle, islice
 from pathlib import Path
 
 from popnet.cores import on_zero_gpu
@@ -16,8 +17,7 @@ from popnet.models.fast.lstm_engine import LSTMEngine
 from popnet.models.prompt import Prompt
 from popnet.storage import digest_files
 
-_GRAPH_VERSION = 2  # raise it with any change to a converter
-_CALIBRATION_SONGS, _CALIBRATION_TOKENS = 4, 192
+_GRAPH_VERSION = 3  # raise it with any change to a converter
 
 
 def open_engine(saved: SavedModel, device: str | None = None) -> Engine:
@@ -69,10 +69,12 @@ def _convert(saved: SavedModel, folder: Path) -> None:
     if saved.is_lstm:
         convert_lstm(model, folder)
         return
-    layout, limit = saved.info.prompt_format, min(_CALIBRATION_TOKENS, model.config.n_positions)
+    layout, context_tokens = saved.info.prompt_format, model.config.n_positions
     texts = [
         layout.source(Prompt(song.title, "song"), seq2seq=False) + layout.target(song.sections)
-        for song in read_songs(SAMPLE_SONGS)[:_CALIBRATION_SONGS]
+        for song in read_songs(SAMPLE_SONGS)
     ]
-    calibration = [ids[:limit] for ids in saved.vocabulary().encode_all(texts)]
+    # Keys and values change with the position, so the songs must fill the context.
+    tokens = cycle(saved.vocabulary().encode("\n\n".join(texts)))
+    calibration = list(islice(tokens, context_tokens))
     convert_gpt2(model, calibration, saved.lyric_tokens(), folder)

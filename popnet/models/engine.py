@@ -17,6 +17,9 @@ class Cursor(Protocol):
     def feed(self, tokens: Sequence[Sequence[int]]) -> None:
         """Appends equally many tokens to each row."""
 
+    def read(self, texts: Sequence[Sequence[int]]) -> list[Logits]:
+        """For each text, the logits after each of its tokens, had the only row gone on with it."""
+
     def select(self, rows: Sequence[int]) -> None:
         """Keeps these rows in this order; naming one twice forks it. `logits` follows."""
 

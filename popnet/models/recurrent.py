@@ -1,6 +1,7 @@
 """The cursor of an LSTM, whichever runtime takes its steps."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,13 @@ class RecurrentCursor:
         for column in ids.T:
             self.logits, self._state = self._step(np.ascontiguousarray(column), self._state)
         self._fed = np.hstack([self._fed, ids])
+
+    def read(self, texts: Sequence[Sequence[int]]) -> list[Logits]:
+        state, steps = tuple(part.repeat(len(texts), 0) for part in self._state), []
+        for column in zip_longest(*texts, fillvalue=0):
+            logits, state = self._step(np.array(column), state)
+            steps.append(logits)
+        return [rows[: len(text)] for rows, text in zip(np.stack(steps, 1), texts, strict=True)]
 
     def select(self, rows: Sequence[int]) -> None:
         if len(self._fed) == 1:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache
 
 from popnet.models.engine import Cursor, Engine, Logits
@@ -41,6 +42,17 @@ class _CausalCursor:
         ids = torch.tensor(tokens, device=self._model.device)
         output = self._model(input_ids=ids, cache=self._cache, use_cache=True, logits_to_keep=1)
         self.logits = _to_numpy(output.logits[:, -1])
+
+    @torch.no_grad()
+    def read(self, texts: Sequence[Sequence[int]]) -> list[Logits]:
+        ids = pad_sequence([torch.tensor(text) for text in texts], batch_first=True)
+        self._cache.batch_repeat_interleave(len(texts))
+        output = self._model(
+            input_ids=ids.to(self._model.device), cache=self._cache, use_cache=True
+        )
+        self._cache.crop(-ids.shape[1])
+        self._cache.reorder_cache(torch.LongTensor([0]))
+        return [_to_numpy(row[: len(text)]) for row, text in zip(output.logits, texts, strict=True)]
 
     def select(self, rows: Sequence[int]) -> None:
         self._cache.reorder_cache(torch.LongTensor(rows))

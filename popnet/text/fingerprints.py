@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from popnet.errors import PopNetError
 from popnet.song import Song
 from popnet.storage import check_stamp, stamp
-from popnet.text.runs import hash_runs
+from popnet.text.runs import hash_pairs, hash_runs
 from popnet.text.words import song_words
 
 RUN_WORDS = 8
@@ -59,7 +59,14 @@ class Fingerprints:
 
     def songs_with_pairs(self, words: Sequence[str]) -> NDArray[np.int64]:
         """For each pair of neighbouring words, how many training songs hold it; 0 for few."""
-        places, found = _find(self.pairs, run_prints(words, 2))
+        return self._holders(run_prints(words, 2))
+
+    def songs_with_followers(self, word: str, followers: Hashes) -> NDArray[np.int64]:
+        """The same for the pairs of `word` and each of these word codes."""
+        return self._holders(hash_pairs(word, followers) >> _DROPPED_BITS)
+
+    def _holders(self, pairs: Hashes) -> NDArray[np.int64]:
+        places, found = _find(self.pairs, pairs)
         songs = np.zeros(len(found), np.int64)
         songs[found] = self.pair_songs[places[found]]
         return songs

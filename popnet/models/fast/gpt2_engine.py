@@ -58,38 +58,52 @@ class _GPT2Cursor:
         self._extra, self._extra_rows = extra, engine.token_embedding[extra].astype(np.float32)
         self._sees = np.empty((1, 0), bool)  # rows, slots in use
         self._position = 0
-        self._cache = np.empty((engine.caches, 1, engine.heads, 0, engine.head_width), np.float32)
+        self._cache = np.empty((engine.caches, 1, engine.heads, 0, engine.head_width), np.int8)
         self._binding = engine.session.io_binding()
         self.feed([source])
 
     def feed(self, tokens: Sequence[Sequence[int]]) -> None:
-        engine, ids = self._engine, np.array(tokens)
-        rows, count = ids.shape
-        if self._sees.shape[1] + ids.size > self._cache.shape[3]:
-            self._make_room(ids.size)
-        self._sees = np.hstack([self._sees, np.eye(rows, dtype=bool).repeat(count, 1)])
-        positions = engine.position_embedding[self._position : self._position + count]
+        count = len(tokens[0])
+        self.logits, self._sees = self._run(tokens, np.arange(1, len(tokens) + 1) * count - 1)
         self._position += count
+
+    def read(self, texts: Sequence[Sequence[int]]) -> list[Logits]:
+        ends = np.cumsum([len(text) for text in texts])
+        return np.split(self._run(texts, np.arange(ends[-1]))[0], ends[:-1])
+
+    def _run(
+        self, texts: Sequence[Sequence[int]], scored_places: NDArray[np.int64]
+    ) -> tuple[Logits, NDArray[np.bool_]]:
+        """Lays `texts` end to end in the free slots, and also gives the slots that each sees."""
+        engine, counts = self._engine, [len(text) for text in texts]
+        if self._sees.shape[1] + sum(counts) > self._cache.shape[3]:
+            self._make_room(sum(counts))
+        above = np.broadcast_to(self._sees, (len(texts), self._sees.shape[1]))
+        sees = np.hstack([above, np.eye(len(texts), dtype=bool).repeat(counts, 1)])
+        ids = [token for text in texts for token in text]
+        positions = [self._position + place for count in counts for place in range(count)]
         inputs = {
-            "embedded": (engine.token_embedding[ids] + positions).reshape(1, ids.size, -1),
+            "embedded": (engine.token_embedding[ids] + engine.position_embedding[positions])[None],
             # The kernel itself hides later tokens from earlier ones.
-            "unseen": np.where(self._sees, _SEEN, _UNSEEN).repeat(count, 0)[None, None],
-            "row_ends": np.arange(count - 1, ids.size, count, dtype=np.int64),
-            "last_slot": np.array([self._sees.shape[1] - 1], np.int32),
-            "length": np.array([self._sees.shape[1]], np.int32),
+            "unseen": np.where(sees, _SEEN, _UNSEEN).repeat(counts, 0)[None, None],
+            "scored_places": scored_places,
+            "last_slot": np.array([sees.shape[1] - 1], np.int32),
+            "length": np.array([sees.shape[1]], np.int32),
         }
         for name, value in inputs.items():
             self._binding.bind_cpu_input(name, value)
+        rows, (vocabulary, width) = len(scored_places), engine.token_embedding.shape
         scored = self._bind_output("logits", np.empty((rows, len(engine.tokens)), np.float32))
-        state = self._bind_output("state", np.empty((rows, positions.shape[1]), np.float32))
+        state = self._bind_output("state", np.empty((rows, width), np.float32))
         engine.session.run_with_iobinding(self._binding)
 
-        self.logits = np.full((rows, len(engine.token_embedding)), -np.inf, np.float32)
-        for row, values in zip(self.logits, scored, strict=True):
+        logits = np.full((rows, vocabulary), -np.inf, np.float32)
+        for row, values in zip(logits, scored, strict=True):
             row[engine.tokens] = values
         if len(self._extra):
             # Not BLAS, whose threads would spin on the cores that the next step needs.
-            self.logits[:, self._extra] = np.einsum("rw,tw->rt", state, self._extra_rows)
+            logits[:, self._extra] = np.einsum("rw,tw->rt", state, self._extra_rows)
+        return logits, sees
 
     def select(self, rows: Sequence[int]) -> None:
         self._sees, self.logits = self._sees[list(rows)], self.logits[list(rows)]
@@ -111,13 +125,13 @@ class _GPT2Cursor:
         needed = used + tokens + _SPARE_SLOTS
         if needed <= old.shape[3]:
             return
-        self._cache = np.zeros((*old.shape[:3], 2 * needed, old.shape[4]), np.float32)
+        self._cache = np.zeros((*old.shape[:3], 2 * needed, old.shape[4]), np.int8)
         self._cache[:, :, :, :used] = old[:, :, :, :used]
         # Past and present share one buffer, so a step appends to the cache and copies nothing.
         for index, cache in enumerate(self._cache):
             self._binding.bind_cpu_input(f"past_{index}", cache)
             self._bind_output(f"present_{index}", cache)
 
-    def _bind_output(self, name: str, array: NDArray[np.float32]) -> NDArray[np.float32]:
-        self._binding.bind_output(name, "cpu", 0, np.float32, array.shape, array.ctypes.data)
+    def _bind_output(self, name: str, array: NDArray[Any]) -> NDArray[Any]:
+        self._binding.bind_output(name, "cpu", 0, array.dtype, array.shape, array.ctypes.data)
         return array

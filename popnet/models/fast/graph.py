@@ -11,7 +11,7 @@ from onnx import helper, numpy_helper
 Array = NDArray[Any]
 
 _BLOCK_WEIGHTS = {8: 128, 4: 64}  # by bits: how many weights share one scale
-_RUNTIME_OPS = ("MatMulNBits", "GroupQueryAttention", "FastGelu", "SkipLayerNormalization")
+_RUNTIME_OPS = ("MatMulNBits", "GroupQueryAttention", "FastGelu")
 
 
 class Graph:

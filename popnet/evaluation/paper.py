@@ -23,6 +23,8 @@ from popnet.train.songs import selected_songs
 PAPER_OPTIONS = Options(preset="paper", allow_copies=True, profanity=True)
 _STARTERS = (("LSTM", "lstm"), ("GPT-2", "gpt2"))
 _REAL = "Real songs"
+# The LSTM's usual batch holds a third of all the lines, and it would stop before it learnt a word.
+_LINE_BATCH_TOKENS = 256
 # For a line, a verse and a song, as its Tables 1 to 3 print them.
 _PUBLISHED: dict[str, dict[str, tuple[float, ...]]] = {
     "unigram_perplexity": {
@@ -52,7 +54,10 @@ def reproduce(plan: Plan, flags: Mapping[str, Any], store: Store) -> str:
         recipe = build_settings(kind, f"paper-{name}", {**flags, "samples": False})
         for task in plan.tasks:
             folder = str(store.folder / "models" / f"{name}-{task}")
-            train(replace(recipe, task=task, output=folder))
+            settings = replace(recipe, task=task, output=folder)
+            if (name, task) == ("lstm", "line"):
+                settings = replace(settings, batch_tokens=_LINE_BATCH_TOKENS)
+            train(settings)
             systems.append(ModelSystem(NAMES[name], folder, PAPER_OPTIONS))
     systems += [ModelSystem(f"Starter {name}", model, PAPER_OPTIONS) for name, model in _STARTERS]
 

@@ -1,5 +1,5 @@
 # PopNet (Ah Chuen, Lee and Wu, 2021), sections 4.1 and 4.3.2. It has one model a task, so run
-# this three times, each with its own --task and --output.
+# this three times, each with its own --task and --output. For lines, add --batch-tokens 256.
 artists: [paper]
 songs_per_artist: 20
 task: song

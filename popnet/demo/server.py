@@ -1,5 +1,7 @@
 """Serve the page."""
 
+import ctypes
+import platform
 import signal
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,9 +18,12 @@ from popnet.errors import PopNetError
 from popnet.publishing.hub_votes import kept_on_hub
 from popnet.publishing.spacefile import Space
 
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
 
 def serve(space: Space, votes: Path, host: str | None, port: int | None, browse: bool) -> None:
     """With no `host`: GRADIO_SERVER_NAME, which a Space sets, or else loopback."""
+    _share_one_heap()
     stage = Stage.load(space, votes)
     # Unless the API is closed, a caller can skip the queue and its limits.
     app = build_app(stage).queue(max_size=MAX_WAITING, api_open=False)
@@ -49,3 +54,9 @@ def serve(space: Space, votes: Path, host: str | None, port: int | None, browse:
             raise PopNetError(
                 "The address is taken or not this machine's; try another --port."
             ) from error
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and each would keep the most that a draft ever needed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

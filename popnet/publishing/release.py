@@ -39,10 +39,9 @@ class Release:
         """Writes each repository to a folder of its name."""
         check_replaceable(folder, "dry run")
         with atomic_folder(folder) as unfinished:
-            for part in self.parts:
-                part.write(unfinished / part.repo.name)
+            self._write(unfinished)
             write_manifest(unfinished, "dry run", {})
-        return {part.repo: folder / part.repo.name for part in self.parts}
+        return self._folders(folder)
 
     def push(self, space_token: str | None, overwrite: bool) -> Iterator[Repo]:
         """Yields each as it is done. Nothing is sent until all are staged and checked."""
@@ -53,7 +52,8 @@ class Release:
         if self.space and self.space.votes_dataset:
             check_access(Repo(self.space.votes_dataset, "dataset"))
         with tempfile.TemporaryDirectory() as name:
-            folders = self.stage(Path(name, "staged"))
+            self._write(Path(name))
+            folders = self._folders(Path(name))
             for part in () if overwrite else existing:
                 if part.is_stock:
                     check_same_origin(part.repo, folders[part.repo])
@@ -78,6 +78,13 @@ class Release:
         if self.space and self.space.votes_dataset:
             needs.append(f"write to {self.space.votes_dataset}")
         return needs
+
+    def _folders(self, root: Path) -> dict[Repo, Path]:
+        return {part.repo: root / part.repo.name for part in self.parts}
+
+    def _write(self, root: Path) -> None:
+        for part in self.parts:
+            part.write(root / part.repo.name)
 
     def _read_by_space(self) -> list[Repo]:
         if not self.space:

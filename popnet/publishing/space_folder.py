@@ -6,7 +6,7 @@ from pathlib import Path
 
 from popnet.cards import Links, write_card
 from popnet.evaluation.systems import NAMES
-from popnet.locate import PACKAGE, SHIPPED
+from popnet.locate import PACKAGE, SHIPPED, data_name
 from popnet.publishing.spacefile import Space
 
 # PyPI's torch for Linux brings gigabytes of CUDA libraries.
@@ -39,7 +39,7 @@ def write_space(folder: Path, space: Space, repo_id: str, links: Links) -> None:
     }
     rows = [["Part", "Source"]]
     rows += [[NAMES[role], _described(name)] for role, name in space.models.items()]
-    rows += [["Songs", ", ".join(space.dataset) or "PopNet's model-written sample songs"]]
+    rows += [["Songs", data_name(space.dataset)]]
     fields = {"title": space.title, "name": repo_id, "rows": rows, "links": links}
     write_card(folder, "space.md", metadata, fields)
 

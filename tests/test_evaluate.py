@@ -39,7 +39,7 @@ def test_a_report_resumes_and_rescoring_writes_nothing_again(
     samples, model = rows(tmp_path, "verse")
     assert samples["name"] == "Model-written samples" and len(model["lengths"]) == 3
     assert model["bits_per_byte"]["value"] > 0 == model["copy_rate"]["value"]
-    assert "was trained on" in out and (tmp_path / "verse.png").read_bytes()[1:4] == b"PNG"
+    assert "flatters its scores" in out and (tmp_path / "verse.png").read_bytes()[1:4] == b"PNG"
     for name in ("report.json", "report.md"):
         text = (tmp_path / name).read_text(encoding="utf-8")
         assert "seed" in text and str(tiny_lstm.parent) not in text

@@ -155,8 +155,8 @@ def provenance(report: Report) -> str:
 
 def warnings(rows: Rows) -> list[str]:
     return [
-        f"{row['name']} was trained on {row['references_learnt']} of these references, which "
-        "flatters its scores."
+        f"The training lyrics of {row['name']} hold most of {row['references_learnt']} of these "
+        "references, which flatters its scores."
         for row in rows
         if row.get("references_learnt")
     ]

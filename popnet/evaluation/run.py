@@ -169,7 +169,7 @@ def _job(
 
 
 def _learnt(model: ModelSystem, references: Sequence[Song]) -> int:
-    """How many references the model was trained on, which would flatter it."""
+    """How many references are mostly runs of the model's training lyrics."""
     known = model.fingerprints
     words = map(song_words, references)
     return sum(bool(known.copied_words(w).mean() > _LEARNT_SHARE) for w in words) if known else 0

@@ -20,6 +20,8 @@ BIN = Path(sys.executable).parent
 VERSE = "The café closed at nine tonight\nYou didn't wait, I didn't call"
 CHORUS = "Paper moon, hang low for me\nPaper moon, don't fall"
 LYRICS = f"[Verse 1]\n{VERSE}\n\n[Chorus]\n{CHORUS}"
+# Minutes of work, if nothing stopped it.
+LONG = {"form": " ".join(["verse:8"] * 30), "candidates": 16}
 TINY_LSTM = [
     *("--from-scratch", "--vocabulary-size", "500", "--embedding-size", "32"),
     *("--hidden-size", "48", "--batch-tokens", "1024", "--learning-rate", "0.01"),
@@ -77,6 +79,14 @@ def demo(*command, cwd=ROOT, **environment):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def press_long_song(page):
+    page.get_by_role("button", name="Shape the song").click()
+    page.get_by_role("textbox", name="Form", exact=True).fill(LONG["form"])
+    page.get_by_label("number input for Tries a line").fill(str(LONG["candidates"]))
+    page.get_by_label("Song title").fill("Go")
+    press(page, "Write a song")
 
 
 class Request:

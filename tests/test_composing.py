@@ -267,3 +267,12 @@ def test_no_try_rambles_on_or_strays_into_apostrophes(starter, monkeypatch):
     starter.write("Gasoline Summer", seed=0, form="verse:9 chorus:4")
     assert max(len(attempt.tokens) for attempt in tries) < 35
     assert not any("' '" in attempt.text for attempt in tries)
+
+
+def test_tries_keep_off_comma_lists_and_the_songs_own_words(starter, monkeypatch):
+    tries, write = [], Tries._write
+    monkeypatch.setattr(Tries, "_write", lambda *given: (write(*given), tries.extend(given[2])))
+    loop = ["Help me, oh, help me, please, help", "Help me, oh, help me, please, now"] * 2
+    starter.write("Help", form="verse:8", start="\n".join([*loop, ""]), seed=0)
+    assert max(attempt.text.count(",") for attempt in tries) <= 2
+    assert sum(attempt.text.strip().startswith("Help me") for attempt in tries) < len(tries) / 3

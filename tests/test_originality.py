@@ -9,6 +9,8 @@ from support import write_songs
 from popnet import Lyricist, PopNetError, Song, read_draft
 from popnet.cli import main
 from popnet.hub.saved import FINGERPRINTS, find_model
+from popnet.text.fingerprints import Fingerprints
+from popnet.text.runs import word_codes
 from popnet.text.words import split_words
 
 FP32 = ("--precision", "fp32")
@@ -100,3 +102,10 @@ def test_the_starters_know_their_training_songs(model):
     fingerprints = find_model(model).fingerprints()
     chant = read_draft("la la la la la la la la").lines[0].split()
     assert len(fingerprints.runs) > 10**6 and fingerprints.copied_words(chant).all()
+
+
+def test_the_pairs_after_a_word_are_counted_as_in_a_line(songs):
+    prints, followers = Fingerprints.of(songs), ["the", "my", "zebra", "don't"]
+    counted = prints.songs_with_followers("in", word_codes(followers)).tolist()
+    assert counted == [prints.songs_with_pairs(["in", word])[0] for word in followers]
+    assert counted[0] > 0 == counted[2]

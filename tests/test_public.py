@@ -11,16 +11,13 @@ import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
-from support import LYRICS, ROOT, press, serve
+from support import LONG, LYRICS, ROOT, press, press_long_song, serve
 
 from popnet import Lyricist, PopNetError, read_draft
 from popnet.demo.limits import MAX_WAITING, MAX_WAITING_A_PAGE
 from popnet.demo.streams import paced
 from popnet.demo.uploads import read_uploads
 from popnet.demo.zero_gpu import add_gpu_api
-
-# Minutes of work, if nothing stopped it.
-LONG = {"form": " ".join(["verse:8"] * 30), "candidates": 16}
 
 
 @pytest.fixture
@@ -131,11 +128,7 @@ def test_a_full_queue_says_busy_and_leaving_frees_it(address, client, front_page
 @pytest.mark.parametrize("leave", [lambda page: page.close(), lambda page: press(page, "Stop")])
 def test_closing_the_page_or_stop_frees_the_worker(front_page, client, leave):
     page = front_page
-    page.get_by_role("button", name="Shape the song").click()
-    page.get_by_role("textbox", name="Form", exact=True).fill(LONG["form"])
-    page.get_by_label("number input for Tries a line").fill("16")
-    page.get_by_label("Song title").fill("Go")
-    press(page, "Write a song")
+    press_long_song(page)
     page.get_by_label("Line 1", exact=True).wait_for()
     leave(page)
     assert client.submit("Go", "line", api_name="/write").result(30)["text"]

@@ -82,13 +82,11 @@ def test_eight_bits_keep_the_distribution_and_the_title(songs, model):
     fast, reference = (open_engine(saved, device).start(source, own) for device in (None, "cpu"))
     scored = np.flatnonzero(np.isfinite(fast.logits[0]))
     assert set(vocabulary.encode(f" {prompt.title}")) <= set(scored)
-    divergences = []
-    for token in vocabulary.encode(layout.target(songs[0].sections))[:60]:
-        ours, exact = (log_softmax(cursor.logits[0, scored]) for cursor in (fast, reference))
-        divergences.append(np.exp(exact) @ (exact - ours))
-        for cursor in (fast, reference):
-            cursor.feed([[token]])
-    assert np.mean(divergences) < 0.01
+    # To the end of GPT-2's context, since the range of its keys changes with the position.
+    lyrics = vocabulary.encode("\n\n".join(song.text for song in songs[-8:]))[:980]
+    ours, exact = (log_softmax(c.read([lyrics])[0][:, scored], 1) for c in (fast, reference))
+    divergences = (np.exp(exact) * (exact - ours)).sum(1)
+    assert divergences.reshape(4, 245).mean(1).max() < 0.015
 
 
 @pytest.mark.parametrize("script", ["finetune_gpt2.py", "train_lstm.py"])

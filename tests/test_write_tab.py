@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from playwright.sync_api import expect
-from support import press
+from support import press, press_long_song
 
 from popnet import export, read_draft
 from popnet.text.syllables import count_syllables
@@ -99,13 +99,12 @@ def test_alternatives_locks_and_rewriting(front_page):
 
 def test_stop_leaves_a_draft_to_edit(front_page):
     page = front_page
-    page.get_by_label("Song title").fill("Almost Home")
-    press(page, "Write a song")
+    press_long_song(page)
     expect(line(page, 2)).to_be_visible()
     press(page, "Stop")
     expect(page.locator(".status")).to_have_text("Stopped.")
     expect(line(page, 1)).to_be_editable()
-    assert len(lines(page)) < 20
+    assert len(lines(page)) < 240
     press(page, "Alternatives for line 1")
     expect(page.locator(".choice").first).to_be_visible()
 

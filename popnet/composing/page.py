@@ -1,6 +1,6 @@
 """Keep a model's cursor at the end of the lyrics written so far."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from popnet.models.engine import Cursor, Logits
 from popnet.models.prompt import PromptFormat, inert, written_line
 from popnet.models.vocabulary import Vocabulary
 from popnet.song import Section
+
+_TOKENS_A_READ = 128  # each has its own logits, of 200 KB
 
 
 class Page:
@@ -60,9 +62,12 @@ class Page:
         self._shown, self._cursor.logits = tokens, self._logits.copy()
         return np.array(self._logits[0])
 
-    def read(self, texts: Sequence[Sequence[int]]) -> list[list[Logits]]:
+    def read(self, texts: Sequence[Sequence[int]]) -> Iterator[list[Logits]]:
         """For each text that might follow what is shown, the logits around each of its tokens."""
-        return [[self._logits[0], *after] for after in self._cursor.read(texts)]
+        step = max(_TOKENS_A_READ // max(map(len, texts)), 1)
+        for start in range(0, len(texts), step):
+            for after in self._cursor.read(texts[start : start + step]):
+                yield [self._logits[0], *after]
 
     def context(self) -> SlidingContext:
         """For rows of at most `line_tokens` tokens."""

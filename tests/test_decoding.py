@@ -15,7 +15,7 @@ from popnet.decoding.candidate import Candidate, TokenKinds
 from popnet.decoding.context import SlidingContext
 from popnet.decoding.draft import read_model_text
 from popnet.decoding.guard import Guard
-from popnet.decoding.sampling import best_indices, next_token_chances, sample
+from popnet.decoding.sampling import best_indices, draw, next_token_chances, sample
 from popnet.decoding.settings import Decoding, preset_decoding
 from popnet.hub.engines import open_engine
 from popnet.hub.saved import find_model
@@ -229,3 +229,10 @@ def test_no_marker_shows_whatever_the_title(lyricist):
 def test_a_bad_request_is_refused_before_it_streams(tiny_gpt2, title, options, cause):
     with pytest.raises(PopNetError, match=cause):
         Lyricist.from_pretrained(tiny_gpt2).stream(title, **options)
+
+
+@pytest.mark.parametrize("top_k", [0, 5])
+@pytest.mark.parametrize("logits", [[], [-np.inf] * 3, [1.0, 2.0]])
+def test_a_dead_end_draws_nothing(top_k, logits):
+    decoding, rng = Decoding(min_tokens=0, max_tokens=9, top_k=top_k), np.random.default_rng(0)
+    assert draw(np.array(logits, np.float32), decoding, lambda token: False, rng) is None

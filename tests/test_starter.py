@@ -84,7 +84,16 @@ def test_eight_bits_keep_the_distribution_and_the_title(songs, model):
     assert set(vocabulary.encode(f" {prompt.title}")) <= set(scored)
     # To the end of GPT-2's context, since the range of its keys changes with the position.
     lyrics = vocabulary.encode("\n\n".join(song.text for song in songs[-8:]))[:980]
-    ours, exact = (log_softmax(c.read([lyrics])[0][:, scored], 1) for c in (fast, reference))
+
+    def log_chances(cursor):
+        logits = list(cursor.read([lyrics[:-30]])[0])
+        cursor.feed([lyrics[:-30]])
+        for token in lyrics[-30:]:
+            cursor.feed([[token]])
+            logits.append(cursor.logits[0])
+        return log_softmax(np.stack(logits)[:, scored], 1)
+
+    ours, exact = map(log_chances, (fast, reference))
     divergences = (np.exp(exact) * (exact - ours)).sum(1)
     assert divergences.reshape(4, 245).mean(1).max() < 0.015
 

@@ -46,7 +46,7 @@ class Freshness:
 def echo_tokens(
     lines: Sequence[str], recent: Sequence[str], lexicon: Lexicon
 ) -> dict[str, list[int]]:
-    """By word, the tokens that follow it in `lines`; under "", those that begin `recent` ones."""
+    """By word, the lexicon's words that follow it in `lines`; under "", what begins `recent`."""
     echoes: dict[str, list[int]] = defaultdict(list)
     for word in (word for line in recent for word in line.split()[:1]):
         echoes[""] += [lexicon.vocabulary.encode(text)[0] for text in (word, f" {word}")]

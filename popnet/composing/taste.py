@@ -55,7 +55,7 @@ class Weights:
     guidance: float = 0.4  # for each nat by which the title favours a word
     contrast: float = 0.3  # for each unit of the log of the songs that hold a word pair
     wear: float = 0.5  # for each use of a word after its first
-    echo: float = 1.5  # for a word pair that the song has, or the start of a recent line
+    echo: float = 1.5  # for a word pair that the song has, and each recent line that starts alike
     perfect_tilt: float = 2.3
     easy_ending: float = 1.0  # against planning to end on "me" or "you" yet again
     rhymability: float = 0.5  # for each nat of the chance of a word's rhymes

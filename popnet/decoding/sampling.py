@@ -26,7 +26,7 @@ class Row(Protocol):
 def sample(
     context: SlidingContext, rows: Sequence[Row], rngs: Sequence[np.random.Generator]
 ) -> Iterator[None]:
-    """Forks the context's one row, writes all of `rows` as a batch, and yields after each token."""
+    """Forks the context's one row, writes all of `rows` as a batch, and yields after each step."""
     cursor, live = context.cursor, list(zip(rows, rngs, strict=True))
     cursor.select([0] * len(live))
     fed = 0
@@ -82,7 +82,7 @@ def best_indices(scores: NDArray[np.float32], count: int) -> NDArray[np.intp]:
     """Of the `count` highest finite scores, highest first."""
     # The count-th highest of every 16th score is a floor that leaves few to sort.
     sparse = scores[::16]
-    floor = np.partition(sparse, -count)[-count] if count <= len(sparse) else -np.inf
+    floor = np.partition(sparse, -count)[-count] if 0 < count <= len(sparse) else -np.inf
     above = np.flatnonzero(scores >= max(floor, np.finfo(np.float32).min))
     if len(above) > 2 * count:
         above = above[scores[above] >= np.partition(scores[above], -count)[-count]]

@@ -20,12 +20,15 @@ UNCHECKED = "This model's training songs are private, so lyrics are not checked 
 class Stage:
     space: Space
     report: Report
-    lyricists: dict[str, Lyricist]  # by "baseline", "gpt2" and "lstm"
-    systems: dict[str, ModelSystem]  # the same, as an evaluation takes them
+    systems: dict[str, ModelSystem]  # by "baseline", "gpt2" and "lstm"
     songs: list[Song]
     benchmark: Benchmark  # for scores; its lyrics never leave the server
     readable: Benchmark  # whose lyrics visitors may read
     votes: Votes
+
+    @property
+    def lyricists(self) -> dict[str, Lyricist]:
+        return {role: system.lyricist for role, system in self.systems.items()}
 
     def may_check(self, lyricist: Lyricist) -> bool:
         """With seven words of a training song, a visitor could use the check to find the rest."""
@@ -35,15 +38,12 @@ class Stage:
     @classmethod
     def load(cls, space: Space, votes: Path) -> "Stage":
         report, songs = load_report(space.report_path), read_songs(*space.dataset)
-        lyricists = {role: Lyricist.from_pretrained(name) for role, name in space.models.items()}
         systems = {
-            role: ModelSystem(NAMES[role], name, loaded=lyricists[role])
+            role: ModelSystem(NAMES[role], name, loaded=Lyricist.from_pretrained(name))
             for role, name in space.models.items()
         }
         benchmark = Benchmark.of(songs)
         readable = Benchmark.of(read_songs()) if space.hides_lyrics else benchmark
         weights = [system.saved.weights_digest for system in systems.values()]
         contest = digest([weights, list(map(item_id, readable.held_out))])[:12]
-        return cls(
-            space, report, lyricists, systems, songs, benchmark, readable, Votes(votes, contest)
-        )
+        return cls(space, report, systems, songs, benchmark, readable, Votes(votes, contest))

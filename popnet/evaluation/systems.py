@@ -37,6 +37,12 @@ class ModelSystem:
     def fingerprints(self) -> Fingerprints | None:
         return self.loaded.fingerprints if self.loaded else self.saved.fingerprints()
 
+    @property
+    def lyricist(self) -> Lyricist:
+        """Loaded at first use, so that scoring stored drafts converts no model."""
+        self.loaded = self.loaded or Lyricist.from_pretrained(self.model)
+        return self.loaded
+
     def record(self) -> dict[str, Any]:
         return {"name": self.name, "weights": self.saved.weights_digest, "options": self.options}
 
@@ -44,9 +50,8 @@ class ModelSystem:
         options = self.options | Options(task=task, seed=item_seed(reference, seed))
 
         def write() -> dict[str, Any]:
-            self.loaded = self.loaded or Lyricist.from_pretrained(self.model)
             try:
-                text = self.loaded.write(reference.title, **options).text
+                text = self.lyricist.write(reference.title, **options).text
             except NoWordsError:
                 text = ""
             return {"title": reference.title, "system": self.name, "options": options, "text": text}

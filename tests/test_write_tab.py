@@ -98,11 +98,19 @@ def test_alternatives_locks_and_rewriting(front_page):
 
 
 def test_stop_leaves_a_draft_to_edit(front_page):
-    page = front_page
+    page, cancelled = front_page, []
+
+    def slowly(route):
+        page.wait_for_timeout(1500)
+        cancelled.append(route.request.url)
+        route.continue_()
+
     press_long_song(page)
     expect(line(page, 2)).to_be_visible()
+    page.route("**/cancel", slowly)
     press(page, "Stop")
     expect(page.locator(".status")).to_have_text("Stopped.")
+    assert cancelled
     expect(line(page, 1)).to_be_editable()
     assert len(lines(page)) < 240
     press(page, "Alternatives for line 1")

@@ -2,13 +2,14 @@
 // Lyrics reach the page only as textContent or a field's value, never as markup.
 const COLOURS = 6;
 const TYPING_PAUSE_MS = 150;
-const CANCEL_MS = 700;
+const LONGEST_STOP_MS = 15000; // Gradio says nothing if it found no run to cancel
 const FILE_ENDINGS = { chordpro: "cho" };
+const STOPPED = { done: true, status: "Stopped." };
 const draft = new DraftStore();
 const find = (selector) => element.querySelector(selector);
 let busy = false;
 let offer = null; // {line, alternatives}
-let stopping = false;
+let stopping = null; // a timer
 let repeats; // as they were when drawn, or typing past another section's words would tie the two
 let marksAsked = 0;
 let marksTimer;
@@ -269,21 +270,26 @@ const tools = {
   },
 };
 
-// Gradio cancels in the background, reports that as a failure, and would cancel a new request too.
+// Gradio cancels in the background and would cancel a new request too, so the editor stays busy
+// until the cancelling is over, which Gradio reports as a failure.
 function stop() {
-  if (!busy || stopping) return;
-  stopping = true;
+  if (!busy) return;
+  stopping ??= setTimeout(receive, LONGEST_STOP_MS, STOPPED);
   say("Stopping…");
-  setTimeout(() => {
-    stopping = false;
-    receive({ done: true, status: "Stopped." });
-  }, CANCEL_MS);
 }
+
+const isLast = (message) => Boolean(message.done || message.error || message.alternatives);
 
 function receive(message) {
   if (message?.stopped) return stop();
-  if (!message || stopping || (!busy && (message.failed || message.run))) return;
-  busy = !(message.done || message.error || message.alternatives);
+  if (!message || (!busy && (message.failed || message.run))) return;
+  if (stopping) {
+    if (!isLast(message)) return;
+    clearTimeout(stopping);
+    stopping = null;
+    if (message.failed) return receive(STOPPED);
+  }
+  busy = !isLast(message);
   offer = message.alternatives ? message : null;
   if (message.sheet) {
     draft.open(message.sheet, message.run, message.keepLocks);

@@ -25,7 +25,7 @@ LONG = {"form": " ".join(["verse:8"] * 30), "candidates": 16}
 TINY_LSTM = [
     *("--from-scratch", "--vocabulary-size", "500", "--embedding-size", "32"),
     *("--hidden-size", "48", "--batch-tokens", "1024", "--learning-rate", "0.01"),
-    *("--precision", "fp32"),
+    *("--precision", "fp32", "--threads", "1"),
 ]
 
 

@@ -28,6 +28,8 @@ LEARNT = "The ferry doesn't run on Sundays\nSo we swam across the bay"
         ("the loneliest zorbly flibble", 8),
         ("Cafe\u0301 & a 45", 7),
         ("Mmm", 1),
+        ("TNT and two MCs", 7),
+        ("Brr, psst, skrt, hmph", 4),
         ("...", 0),
     ],
 )
@@ -66,6 +68,7 @@ def test_any_text_can_be_counted_and_rhymed(text):
         ("lovin'", "oven", "near"),
         ("I love you", "at 2", "perfect"),
         ("give", "live", "perfect"),
+        ("my VCR", "a star", "perfect"),
         ("time", "mine", "near"),
         ("baby", "crazy", "near"),
         ("memory", "me", "near"),

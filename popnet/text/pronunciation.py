@@ -22,6 +22,8 @@ _ENDINGS = {"'ll": "AH0 L", "'d": "D", "'ve": "V", "ing": "IH0 NG", "in": "IH0 N
     "ness": "N AH0 S",
 }
 _MAX_WORD_LETTERS = 40
+# A few consonants are initials ("TNT", "MCs"), unless they are a noise ("brr", "psst", "mhm").
+_INITIALS = re.compile(r"(?!.*(?:[cgmst]h|hm|([flmnrsz])\1|skr))([b-df-hj-np-tv-xz]{2,4}?)('?s)?")
 
 
 @cache
@@ -73,8 +75,7 @@ def _derive(word: str) -> Iterator[str | None]:
     yield from (_look_up(f"{word[:-tail]}'{word[-tail:]}") for tail in (1, 2))  # "dont"
     yield _look_up(word.replace("'", "e"))  # "heav'n"
     if word.endswith("s") and (stem := _look_up(word[:-1].rstrip("'"))):
-        hisses = stem.split()[-1] in ("S", "Z", "SH", "ZH", "CH", "JH")
-        yield stem + (" IH0 Z" if hisses else " S" if _ends_unvoiced(stem) else " Z")
+        yield _plural(stem)
     if word.endswith("ed") and (stem := _stem(word[:-2])):
         yield stem + (
             " IH0 D" if stem[-2:] in (" T", " D") else " T" if _ends_unvoiced(stem) else " D"
@@ -85,12 +86,21 @@ def _derive(word: str) -> Iterator[str | None]:
     for cut in range(len(word) - 4, 2, -1):  # "teardrops"
         if (head := _look_up(word[:cut])) and (tail := _look_up(word[cut:])):
             yield f"{head} {tail.replace('1', '2')}"
+    if initials := _INITIALS.fullmatch(word):
+        *first, last = (dictionary()[letter] for letter in initials[2])
+        phones = f"{' '.join(first).replace('1', '2')} {last}"
+        yield _plural(phones) if initials[3] else phones
 
 
 def _stem(start: str) -> str | None:
     """The word behind "groov", "stunt", "thugg" or "loneli"."""
     spellings = (start + "e", re.sub(r"(.)\1$", r"\1", start), start, re.sub("i$", "y", start))
     return next(filter(None, map(_look_up, spellings)), None) if len(start) > 2 else None
+
+
+def _plural(phones: str) -> str:
+    hisses = phones.split()[-1] in ("S", "Z", "SH", "ZH", "CH", "JH")
+    return phones + (" IH0 Z" if hisses else " S" if _ends_unvoiced(phones) else " Z")
 
 
 def _ends_unvoiced(phones: str) -> bool:
